@@ -1,0 +1,1 @@
+//! RxJS's schedulers in Rust.
