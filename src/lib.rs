@@ -1,1 +1,44 @@
-//! RxJS's schedulers in Rust.
+//! RxJS's schedulers in Rust: decide *when* work runs, apart from *what* it does.
+//!
+//! ```
+//! use rx_scheduler::prelude::*;
+//!
+//! EventLoop::new().run(|| {
+//!     AnimationFrame.schedule(|| println!("in the next frame"));
+//!     Async.schedule(|| println!("on a timer"));
+//!     Asap.schedule(|| println!("in a microtask"));
+//!     Queue.schedule(|| println!("at once"));
+//! });
+//! ```
+//!
+//! Each layer uses only those below it.
+//!
+//! | Layer | Job |
+//! |---|---|
+//! | [`operators`], [`sources`], [`observable`] | Streams, written against the [`Scheduler`] trait |
+//! | [`scheduler`] | When an [`Action`] runs |
+//! | [`host`] | The clock, intervals, microtasks and frames, and our own [`EventLoop`] |
+//! | [`Subscription`] | Cancellation and teardown |
+
+#![forbid(unsafe_code)]
+
+mod first_panic;
+#[cfg(feature = "futures")]
+pub mod futures;
+pub mod host;
+mod line;
+pub mod observable;
+pub mod operators;
+pub mod prelude;
+pub mod scheduler;
+pub mod sources;
+mod subscription;
+pub mod testing;
+#[cfg(feature = "threads")]
+pub mod threads;
+mod trace;
+
+pub use host::EventLoop;
+pub use observable::{BoxObservable, Observable, Observer, Subject, Subscriber};
+pub use scheduler::{Action, AnimationFrame, Asap, Async, Queue, Scheduler};
+pub use subscription::{Subscription, SubscriptionGuard};

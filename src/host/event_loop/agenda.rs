@@ -1,0 +1,211 @@
+//! Everything that a loop has been asked to do, and which of it comes next.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::task::Waker;
+use std::time::Duration;
+
+use super::clock::Clock;
+use super::frames::Frames;
+use super::timers::{Tick, Timers};
+use super::wakeups::Wakeups;
+use crate::first_panic::FirstPanic;
+use crate::host::{FrameId, Host, MicrotaskId, Task, TimerId};
+use crate::line::{Line, Ticket};
+use crate::Subscription;
+
+// ANCHOR: agenda
+pub(super) struct Agenda {
+    pub(super) clock: Clock,
+    microtasks: RefCell<Line<Rc<dyn Task>>>,
+    timers: RefCell<Timers>,
+    frames: RefCell<Frames>,
+    wakeups: Rc<Wakeups>,
+    just_woke: Cell<bool>,
+    shut_down: Cell<bool>,
+}
+// ANCHOR_END: agenda
+
+/// Why a callback ran.
+#[derive(Clone, Copy)]
+pub(super) enum Cause {
+    Microtask,
+    Timer,
+    Frame,
+    Wakeup,
+}
+
+impl Agenda {
+    pub(super) fn new(clock: Clock) -> Self {
+        Self {
+            clock,
+            microtasks: RefCell::default(),
+            timers: RefCell::default(),
+            frames: RefCell::default(),
+            wakeups: Wakeups::new(),
+            just_woke: Cell::new(false),
+            shut_down: Cell::new(false),
+        }
+    }
+
+    // ANCHOR: run_next
+    /// Runs one callback, waiting for it until `deadline`. Returns `None` if there is none.
+    pub(super) fn run_next(&self, deadline: Duration) -> Option<Cause> {
+        if let Some(task) = self.pop_microtask() {
+            return run(task, Cause::Microtask);
+        }
+        if let Some(task) = self.pop_frame_callback() {
+            return run(task, Cause::Frame);
+        }
+        let next = self.next_due().filter(|(due, _)| *due <= deadline);
+        if let Some(task) = self.woken_before(next.map_or(deadline, |(due, _)| due)) {
+            return run(task, Cause::Wakeup);
+        }
+        let (due, cause) = next?;
+        self.clock.wait_until(due);
+        if let Cause::Timer = cause {
+            let (tick, task) = self.timers.borrow_mut().pop()?;
+            return self.fire(tick, task);
+        }
+        self.frames.borrow_mut().begin();
+        run(self.pop_frame_callback()?, Cause::Frame)
+    }
+    // ANCHOR_END: run_next
+
+    // ANCHOR: fire
+    /// An interval is armed again as its callback returns, even by a panic.
+    fn fire(&self, tick: Tick, task: Rc<dyn Task>) -> Option<Cause> {
+        let mut failure = FirstPanic::default();
+        failure.catch(|| task.execute());
+        self.timers.borrow_mut().arm_again(tick, || self.now());
+        failure.resume();
+        Some(Cause::Timer)
+    }
+    // ANCHOR_END: fire
+
+    fn pop_microtask(&self) -> Option<Rc<dyn Task>> {
+        self.microtasks.borrow_mut().pop_front()
+    }
+
+    fn pop_frame_callback(&self) -> Option<Rc<dyn Task>> {
+        self.frames.borrow_mut().pop_current()
+    }
+
+    /// The next timer or frame. A timer wins a tie.
+    fn next_due(&self) -> Option<(Duration, Cause)> {
+        let timer = self.timers.borrow_mut().next_due();
+        match self.frames.borrow_mut().next_due() {
+            Some(frame) if timer.is_none_or(|timer| frame < timer) => Some((frame, Cause::Frame)),
+            _ => Some((timer?, Cause::Timer)),
+        }
+    }
+
+    /// Wake-ups take turns with timers that are already due, so that neither starves the other.
+    fn woken_before(&self, time: Duration) -> Option<Rc<dyn Task>> {
+        if self.wakeups.is_empty() || (self.just_woke.take() && self.is_overdue()) {
+            return None;
+        }
+        let task = self.wakeups.wait(self.clock.real_time_until(time))?;
+        self.just_woke.set(true);
+        Some(task)
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.next_due().is_some_and(|(due, _)| due <= self.now())
+    }
+
+    pub(super) fn is_idle(&self) -> bool {
+        self.microtasks.borrow().is_empty()
+            && self.frames.borrow().is_empty()
+            && self.wakeups.is_empty()
+            && self.next_due().is_none()
+    }
+
+    /// Abandons every task, those that destructors add meanwhile included, and refuses new ones.
+    pub(super) fn shut_down(&self) {
+        let mut failure = FirstPanic::default();
+        loop {
+            let tasks = self.take_all();
+            if tasks.is_empty() {
+                break;
+            }
+            for task in tasks {
+                failure.catch(move || task.abandon());
+            }
+        }
+        self.shut_down.set(true);
+        failure.resume_unless_unwinding();
+    }
+
+    fn take_all(&self) -> Vec<Rc<dyn Task>> {
+        let mut tasks = Vec::from_iter(std::iter::from_fn(|| self.pop_microtask()));
+        tasks.extend(self.timers.borrow_mut().take_all());
+        tasks.extend(self.frames.borrow_mut().take_all());
+        tasks.extend(self.wakeups.take_all());
+        tasks
+    }
+
+    /// Passes `task` to `keep`, unless the loop has shut down and could never run it.
+    #[inline]
+    fn accept<Id>(&self, task: Rc<dyn Task>, keep: impl FnOnce(Rc<dyn Task>) -> Id) -> Option<Id> {
+        if self.shut_down.get() {
+            task.abandon();
+            return None;
+        }
+        Some(keep(task))
+    }
+}
+
+fn run(task: Rc<dyn Task>, cause: Cause) -> Option<Cause> {
+    task.execute();
+    Some(cause)
+}
+
+// Each cancellation drops its task after the borrow has ended, since a destructor may call back.
+impl Host for Agenda {
+    fn now(&self) -> Duration {
+        self.clock.now()
+    }
+
+    fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
+        self.accept(task, |task| {
+            self.timers.borrow_mut().set(self.now(), period, task)
+        })
+        .unwrap_or(TimerId(0))
+    }
+
+    fn clear_interval(&self, id: TimerId) {
+        let _task = self.timers.borrow_mut().clear(id);
+    }
+
+    fn period(&self, id: TimerId) -> Option<Duration> {
+        self.timers.borrow().period(id)
+    }
+
+    // ANCHOR: microtasks
+    fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
+        let ticket = self.accept(task, |task| self.microtasks.borrow_mut().push_back(task));
+        MicrotaskId(ticket.map_or(0, |ticket| ticket.0))
+    }
+
+    fn cancel_microtask(&self, id: MicrotaskId) {
+        let _task = self.microtasks.borrow_mut().remove(Ticket(id.0));
+    }
+    // ANCHOR_END: microtasks
+
+    fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
+        self.accept(task, |task| {
+            self.frames.borrow_mut().request(self.now(), task)
+        })
+        .unwrap_or(FrameId(0))
+    }
+
+    fn cancel_frame(&self, id: FrameId) {
+        let _task = self.frames.borrow_mut().cancel(id);
+    }
+
+    fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
+        self.accept(task, |task| self.wakeups.open(task, until))
+            .unwrap_or_else(|| Waker::noop().clone())
+    }
+}

@@ -1,0 +1,66 @@
+//! Real and virtual time, and the arithmetic of deadlines. Sums saturate at [`NEVER`].
+
+use std::cell::Cell;
+use std::time::{Duration, Instant};
+
+pub(crate) const NEVER: Duration = Duration::MAX;
+
+// ANCHOR: clock
+pub(super) enum Clock {
+    Real(Instant),
+    Virtual(Cell<Duration>),
+}
+
+impl Clock {
+    #[inline]
+    pub(super) fn now(&self) -> Duration {
+        match self {
+            Self::Real(start) => start.elapsed(),
+            Self::Virtual(now) => now.get(),
+        }
+    }
+
+    /// The whole difference between the two clocks: one sleeps, and the other jumps.
+    pub(super) fn wait_until(&self, time: Duration) {
+        match self {
+            Self::Real(_) => std::thread::sleep(self.real_time_until(time)),
+            Self::Virtual(now) => now.set(now.get().max(time)),
+        }
+    }
+}
+// ANCHOR_END: clock
+
+impl Clock {
+    pub(super) fn is_virtual(&self) -> bool {
+        matches!(self, Self::Virtual(_))
+    }
+
+    /// How long the thread would block to reach `time`.
+    pub(super) fn real_time_until(&self, time: Duration) -> Duration {
+        match self {
+            _ if time == NEVER => NEVER,
+            Self::Real(_) => time.saturating_sub(self.now()),
+            Self::Virtual(_) => Duration::ZERO,
+        }
+    }
+}
+
+// ANCHOR: next_tick
+/// The first time after `now` on the grid that passes through `origin` in steps of `period`.
+///
+/// Counting from the grid, not from `now`, is why an interval does not drift. Taking the first
+/// point still ahead is why it does not burst after a stall.
+pub(crate) fn next_tick(origin: Duration, period: Duration, now: Duration) -> Duration {
+    let next = origin.saturating_add(period);
+    if next > now || period.is_zero() {
+        return next.max(now);
+    }
+    let overshoot = (now - origin).as_nanos() % period.as_nanos();
+    now.saturating_add(period - from_nanos(overshoot))
+}
+// ANCHOR_END: next_tick
+
+fn from_nanos(nanos: u128) -> Duration {
+    const SECOND: u128 = 1_000_000_000;
+    Duration::new((nanos / SECOND) as u64, (nanos % SECOND) as u32)
+}

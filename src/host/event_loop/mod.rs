@@ -1,0 +1,262 @@
+//! A host of our own, on the real clock or a virtual one.
+
+mod agenda;
+mod clock;
+mod frames;
+mod timers;
+mod wakeups;
+
+use std::cell::Cell;
+use std::fmt;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
+
+use super::{Host, HostContext};
+use agenda::{Agenda, Cause};
+use clock::{Clock, NEVER};
+
+/// An event loop with intervals, microtasks and frames, on the real clock or a virtual one.
+///
+/// Microtasks run after each callback, timers run by deadline, and frames come every 16 ms while
+/// somebody asks for them. The loop sleeps when nothing is due and returns when nothing is
+/// pending. A timer set to `Duration::MAX` never fires, and does not count as pending.
+///
+/// A panic in a callback comes out of the method that was running the loop. Nothing else is lost,
+/// so the loop can be run again. Dropping the loop cancels whatever is still pending.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+/// use std::time::Duration;
+///
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run(|| Async.schedule_after(Duration::from_secs(3600), || println!("an hour on")));
+/// assert_eq!(event_loop.now(), Duration::from_secs(3600));
+/// ```
+#[doc(alias = "VirtualTimeScheduler")]
+pub struct EventLoop {
+    agenda: Rc<Agenda>,
+    context: HostContext,
+    running: Cell<bool>,
+    callback_limit: u64,
+}
+
+impl EventLoop {
+    /// Makes a loop on the real clock, which starts at zero now.
+    pub fn new() -> Self {
+        Self::on(Clock::Real(Instant::now()), u64::MAX)
+    }
+
+    /// Makes a loop whose clock starts at zero and jumps to whatever is due next.
+    ///
+    /// Endless work cannot hang it: see [`callback_limit`](Self::callback_limit).
+    pub fn virtual_time() -> Self {
+        Self::on(Clock::Virtual(Cell::default()), 10_000_000)
+    }
+
+    fn on(clock: Clock, callback_limit: u64) -> Self {
+        let agenda = Rc::new(Agenda::new(clock));
+        Self {
+            context: HostContext::new(agenda.clone()),
+            agenda,
+            running: Cell::new(false),
+            callback_limit,
+        }
+    }
+
+    /// Sets how many callbacks one run may take before it panics and says what keeps it busy.
+    ///
+    /// The default is ten million on virtual time, and no limit on the real clock. A bounded run
+    /// starts its count again whenever the clock moves, since it is then getting somewhere.
+    #[must_use]
+    #[doc(alias = "maxFrames")]
+    pub fn callback_limit(mut self, limit: u64) -> Self {
+        self.callback_limit = limit;
+        self
+    }
+
+    // ANCHOR: delegate
+    /// Puts a host of your own between the schedulers and this loop, to watch or change requests.
+    ///
+    /// `wrap` gets the host that the schedulers would have used. Call this before scheduling.
+    #[must_use]
+    pub fn delegate<H: Host>(mut self, wrap: impl FnOnce(Rc<dyn Host>) -> H) -> Self {
+        let inner = self.enter(super::current);
+        self.context = HostContext::new(Rc::new(wrap(inner)));
+        self
+    }
+    // ANCHOR_END: delegate
+
+    /// The time since the loop was made.
+    pub fn now(&self) -> Duration {
+        self.agenda.now()
+    }
+
+    /// Whether nothing is pending.
+    pub fn is_idle(&self) -> bool {
+        self.agenda.is_idle()
+    }
+
+    // ANCHOR: run
+    /// Runs `program` with this loop as the current host, then runs the loop until it is idle.
+    ///
+    /// # Panics
+    ///
+    /// Like every method that runs the loop: if a callback panics, if the loop is already
+    /// running, or at the [`callback_limit`](Self::callback_limit).
+    pub fn run<R>(&self, program: impl FnOnce() -> R) -> R {
+        let result = self.enter(program);
+        self.run_until_idle();
+        result
+    }
+    // ANCHOR_END: run
+
+    /// Runs `program` with this loop as the current host, and leaves what it schedules pending.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// let event_loop = EventLoop::virtual_time();
+    /// let handle = event_loop.enter(|| Asap.schedule(|| println!("not yet")));
+    /// assert!(!handle.is_closed());
+    /// event_loop.run_until_idle();
+    /// assert!(handle.is_closed());
+    /// ```
+    pub fn enter<R>(&self, program: impl FnOnce() -> R) -> R {
+        struct Restore<'a>(&'a Cell<bool>, bool);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        let _restore = Restore(&self.running, self.running.replace(true));
+        self.context.enter(program)
+    }
+
+    /// Runs callbacks until nothing is pending.
+    #[doc(alias = "flush")]
+    pub fn run_until_idle(&self) {
+        self.run_until(NEVER);
+    }
+
+    /// Runs what is due within `duration` from now. See [`run_until`](Self::run_until).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// let event_loop = EventLoop::virtual_time();
+    /// let ticks = event_loop.enter(|| interval(Duration::from_secs(1)).subscribe(|_| {}));
+    /// event_loop.run_for(Duration::from_millis(2500));
+    /// assert_eq!(event_loop.now(), Duration::from_millis(2500));
+    /// assert!(!ticks.is_closed());
+    /// ```
+    #[doc(alias = "advance_by")]
+    pub fn run_for(&self, duration: Duration) {
+        self.run_until(self.now().saturating_add(duration));
+    }
+
+    /// Runs what is due up to and including `deadline`, on this loop's clock.
+    ///
+    /// A virtual clock then stands at `deadline`, or where it was if that is later. A real loop
+    /// waits for `deadline` only while something is pending.
+    #[doc(alias = "advance_to")]
+    pub fn run_until(&self, deadline: Duration) {
+        self.drive(|| self.run_callbacks(deadline));
+        if deadline != NEVER && (self.agenda.clock.is_virtual() || !self.is_idle()) {
+            self.agenda.clock.wait_until(deadline);
+        }
+    }
+
+    /// Runs the next callback, waiting for it if need be. Returns `false` if nothing is pending.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// let event_loop = EventLoop::virtual_time();
+    /// event_loop.enter(|| AnimationFrame.schedule(|| println!("paint")));
+    /// assert!(event_loop.step());
+    /// assert!(!event_loop.step());
+    /// ```
+    pub fn step(&self) -> bool {
+        self.drive(|| self.agenda.run_next(NEVER).is_some())
+    }
+
+    fn drive<R>(&self, work: impl FnOnce() -> R) -> R {
+        assert!(
+            !self.running.get(),
+            "this event loop is already running: return to it instead of running it from inside"
+        );
+        self.enter(work)
+    }
+
+    fn run_callbacks(&self, deadline: Duration) {
+        let (mut count, mut counting_since) = (0_u64, self.now());
+        let mut cut_off = deadline.saturating_add(GRACE);
+        while let Some(cause) = self.agenda.run_next(deadline) {
+            count += 1;
+            if deadline != NEVER {
+                let now = self.now();
+                match cause {
+                    Cause::Timer | Cause::Frame => cut_off = cut_off.max(now.saturating_add(GRACE)),
+                    Cause::Microtask | Cause::Wakeup if now > cut_off => return,
+                    Cause::Microtask | Cause::Wakeup => {}
+                }
+                if now > counting_since {
+                    (count, counting_since) = (0, now);
+                }
+            }
+            if count > self.callback_limit {
+                self.give_up(cause);
+            }
+        }
+    }
+
+    #[cold]
+    fn give_up(&self, cause: Cause) -> ! {
+        let culprit = match cause {
+            Cause::Microtask => "asap work or a microtask keeps scheduling more",
+            Cause::Timer => "an interval or a timer keeps firing",
+            Cause::Frame => "frames keep being requested",
+            Cause::Wakeup => "a future or another thread keeps waking it",
+        };
+        panic!(
+            "the event loop never went idle: {culprit}, after {} callbacks and {:?}. End that work \
+             (`take`, `unsubscribe`), run for a bounded time, or raise `callback_limit`",
+            self.callback_limit,
+            self.now(),
+        );
+    }
+}
+
+/// Microtasks and wake-ups have no deadline, so an endless stream of them could hold a bounded
+/// run on the real clock for ever. They get this long past its end.
+const GRACE: Duration = Duration::from_millis(10);
+
+impl Default for EventLoop {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Drop for EventLoop {
+    fn drop(&mut self) {
+        self.enter(|| self.agenda.shut_down());
+    }
+}
+
+impl fmt::Debug for EventLoop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("EventLoop")
+            .field("now", &self.now())
+            .field("virtual", &self.agenda.clock.is_virtual())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,112 @@
+//! What schedulers need from the platform: a clock, intervals, microtasks and frames.
+//!
+//! [`Host`] is that list as a trait, and [`EventLoop`] is a host that runs on the real clock or a
+//! virtual one. The ready-made schedulers use whichever host is [`current`] on their thread.
+
+mod context;
+mod event_loop;
+mod once;
+
+use std::rc::Rc;
+use std::task::Waker;
+use std::time::Duration;
+
+use crate::Subscription;
+pub use context::{current, local, try_current, HostContext};
+pub use event_loop::EventLoop;
+pub use once::{queue_microtask, request_frame, set_timeout};
+
+// ANCHOR: task
+/// Something that a host or a scheduler can run later. Every `Fn()` closure is one.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{host, EventLoop};
+/// use std::rc::Rc;
+///
+/// EventLoop::new().run(|| host::current().queue_microtask(Rc::new(|| println!("a task"))));
+/// ```
+pub trait Task: 'static {
+    /// Runs the task.
+    fn execute(self: Rc<Self>);
+
+    /// Says that the task will not be run after all, so that it can let go of what it holds.
+    fn abandon(&self) {}
+}
+
+impl<F: Fn() + 'static> Task for F {
+    fn execute(self: Rc<Self>) {
+        self();
+    }
+}
+// ANCHOR_END: task
+
+// ANCHOR: host
+/// The platform under the schedulers.
+///
+/// A host never runs a task during the call that asks for it, and cancelling something that has
+/// already run or been cancelled does nothing. A host that shuts down abandons its tasks.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{host, EventLoop};
+/// use std::{rc::Rc, time::Duration};
+///
+/// let event_loop = EventLoop::virtual_time();
+/// let host = event_loop.enter(host::current);
+/// let id = host.set_interval(Duration::from_secs(1), Rc::new(|| println!("tick")));
+/// event_loop.run_for(Duration::from_secs(3));
+/// host.clear_interval(id);
+/// assert!(event_loop.is_idle());
+/// ```
+#[doc(alias = "intervalProvider", alias = "immediateProvider")]
+#[doc(alias = "animationFrameProvider", alias = "dateTimestampProvider")]
+pub trait Host: 'static {
+    /// The time since the host started. It never goes back.
+    fn now(&self) -> Duration;
+
+    /// Runs `task` once every `period` until it is cleared. `Duration::MAX` means never.
+    #[doc(alias = "setInterval")]
+    fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId;
+    /// Stops an interval and drops its task.
+    #[doc(alias = "clearInterval")]
+    fn clear_interval(&self, id: TimerId);
+    /// The period of an interval that has not been cleared.
+    fn period(&self, id: TimerId) -> Option<Duration>;
+
+    /// Runs `task` once, when the current callback and earlier microtasks have finished.
+    #[doc(alias = "setImmediate", alias = "queueMicrotask")]
+    fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId;
+    /// Withdraws a microtask and drops its task.
+    #[doc(alias = "clearImmediate")]
+    fn cancel_microtask(&self, id: MicrotaskId);
+
+    /// Runs `task` once, in the next frame.
+    #[doc(alias = "requestAnimationFrame")]
+    fn request_frame(&self, task: Rc<dyn Task>) -> FrameId;
+    /// Withdraws a frame callback and drops its task.
+    #[doc(alias = "cancelAnimationFrame")]
+    fn cancel_frame(&self, id: FrameId);
+
+    /// Makes a waker that any thread can use to have `task` run on this host. Several wake-ups
+    /// may share one run. The host keeps the task, and stays alive for it, until `until` ends.
+    fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker;
+}
+// ANCHOR_END: host
+
+// ANCHOR: ids
+/// Names an interval. The three kinds of id are three types, so they cannot be mixed up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "TimerHandle")]
+pub struct TimerId(pub u64);
+
+/// Names a queued microtask.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct MicrotaskId(pub u64);
+
+/// Names a requested frame callback.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FrameId(pub u64);
+// ANCHOR_END: ids

@@ -1,0 +1,108 @@
+//! One-shot callbacks straight on the current host, with no scheduler in between.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{current, Host, Task};
+use crate::Subscription;
+
+/// Runs `work` once after `delay`.
+///
+/// # Panics
+///
+/// If no host is running.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{host, EventLoop};
+/// use std::time::Duration;
+///
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run(|| host::set_timeout(Duration::from_secs(5), || println!("later")));
+/// assert_eq!(event_loop.now(), Duration::from_secs(5));
+/// ```
+#[doc(alias = "setTimeout", alias = "timeoutProvider")]
+pub fn set_timeout(delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
+    once(
+        work,
+        |host, task| host.set_interval(delay, task),
+        Host::clear_interval,
+    )
+}
+
+/// Runs `work` in a microtask of its own.
+///
+/// # Panics
+///
+/// If no host is running.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{host, EventLoop};
+///
+/// EventLoop::new().run(|| {
+///     host::queue_microtask(|| println!("second"));
+///     println!("first");
+/// });
+/// ```
+#[doc(alias = "queueMicrotask", alias = "Promise")]
+pub fn queue_microtask(work: impl FnOnce() + 'static) -> Subscription {
+    once(work, Host::queue_microtask, Host::cancel_microtask)
+}
+
+/// Runs `work` in a frame callback of its own.
+///
+/// # Panics
+///
+/// If no host is running.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{host, EventLoop};
+///
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run(|| host::request_frame(|| println!("paint")));
+/// assert_eq!(event_loop.now().as_millis(), 16);
+/// ```
+#[doc(alias = "requestAnimationFrame")]
+pub fn request_frame(work: impl FnOnce() + 'static) -> Subscription {
+    once(work, Host::request_frame, Host::cancel_frame)
+}
+
+fn once<Id: 'static>(
+    work: impl FnOnce() + 'static,
+    request: impl FnOnce(&dyn Host, Rc<dyn Task>) -> Id,
+    withdraw: fn(&dyn Host, Id),
+) -> Subscription {
+    let host = current();
+    let subscription = Subscription::new();
+    let task = Once {
+        work: Cell::new(Some(work)),
+        subscription: subscription.clone(),
+    };
+    let id = request(&*host, Rc::new(task));
+    subscription.add_teardown(move || withdraw(&*host, id));
+    subscription
+}
+
+struct Once<F> {
+    work: Cell<Option<F>>,
+    subscription: Subscription,
+}
+
+impl<F: FnOnce() + 'static> Task for Once<F> {
+    fn execute(self: Rc<Self>) {
+        let _finished = self.subscription.clone().guard();
+        if let Some(work) = self.work.take() {
+            work();
+        }
+    }
+
+    fn abandon(&self) {
+        self.subscription.unsubscribe();
+    }
+}

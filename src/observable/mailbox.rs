@@ -1,0 +1,50 @@
+//! Turning re-entrant calls into a queue.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+
+use crate::first_panic::FirstPanic;
+
+/// Handles one message at a time, with sole access to its own state.
+pub(super) trait Recipient {
+    type Message;
+    fn receive(&mut self, message: Self::Message);
+}
+
+// ANCHOR: mailbox
+/// Lets shared handles reach a [`Recipient`] without ever re-entering it.
+pub(super) struct Mailbox<R: Recipient> {
+    /// Out of the cell while it is receiving, so that no borrow is held while user code runs.
+    recipient: Cell<Option<R>>,
+    waiting: RefCell<VecDeque<R::Message>>,
+}
+
+impl<R: Recipient> Mailbox<R> {
+    /// Delivers `message` now, or after the ones before it if the recipient is busy.
+    #[inline]
+    pub(super) fn send(&self, message: R::Message) {
+        let Some(mut recipient) = self.recipient.take() else {
+            return self.waiting.borrow_mut().push_back(message);
+        };
+        let mut failure = FirstPanic::default();
+        failure.catch(|| recipient.receive(message));
+        while let Some(message) = self.next_waiting() {
+            failure.catch(|| recipient.receive(message));
+        }
+        self.recipient.set(Some(recipient));
+        failure.resume();
+    }
+    // ANCHOR_END: mailbox
+
+    pub(super) fn new(recipient: R) -> Self {
+        Self {
+            recipient: Cell::new(Some(recipient)),
+            waiting: RefCell::default(),
+        }
+    }
+
+    #[inline]
+    fn next_waiting(&self) -> Option<R::Message> {
+        self.waiting.borrow_mut().pop_front()
+    }
+}

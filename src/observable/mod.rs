@@ -1,0 +1,142 @@
+//! Streams of values: [`Observable`], [`Observer`], and the pieces that sources are made of.
+//!
+//! A pipeline is a value, and does nothing until it is subscribed to. Subscribing uses it up;
+//! clone it to subscribe twice. A pipeline is `Clone` when its closures and values are.
+
+mod boxed;
+mod guarded;
+mod mailbox;
+mod observer;
+mod subject;
+mod subscriber;
+
+use std::convert::Infallible;
+
+use crate::Subscription;
+pub use boxed::{BoxObservable, OnceObservable};
+pub(crate) use guarded::Guarded;
+pub(crate) use observer::{forward, BoxObserver};
+pub use observer::{observer, Notification, Observer};
+pub use subject::Subject;
+pub use subscriber::Subscriber;
+
+// ANCHOR: observable
+/// A source of values over time, which may end by completing or with an error.
+///
+/// Operators are methods of the traits in [`operators`](crate::operators), which the
+/// [`prelude`](crate::prelude) brings into scope.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+/// use std::convert::Infallible;
+///
+/// fn squares() -> impl Observable<Item = u32, Error = Infallible> {
+///     from_iter(1..).map(|n| n * n)
+/// }
+///
+/// squares().take(3).subscribe(|square| println!("{square}"));
+/// ```
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub trait Observable: Sized + 'static {
+    /// The type of its values.
+    type Item: 'static;
+    /// The type of its error: [`Infallible`] if it cannot fail.
+    type Error: 'static;
+
+    /// Starts sending to `observer`. Sources and operators implement this, and call it on their
+    /// own source. Everybody else calls `subscribe`.
+    ///
+    /// The observable stops when `subscription` closes, and closes it after its own last
+    /// notification. The subscription comes first, not as a result, so that it can stop a source
+    /// that is still inside this call.
+    fn attach(self, observer: impl Observer<Self::Item, Self::Error>, subscription: &Subscription);
+    // ANCHOR_END: observable
+
+    // ANCHOR: subscribe
+    /// Calls `next` with each value of a stream that cannot fail.
+    ///
+    /// For one that can, this does not compile: use [`subscribe_all`](Self::subscribe_all).
+    #[inline]
+    fn subscribe(self, next: impl FnMut(Self::Item) + 'static) -> Subscription
+    where
+        Self: Observable<Error = Infallible>,
+    {
+        self.subscribe_all(next, |never| match never {}, || {})
+    }
+
+    /// Subscribes with a closure for each of the three notifications.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// let replies = Subject::<u32, String>::new();
+    /// replies.clone().subscribe_all(
+    ///     |reply| println!("{reply}"),
+    ///     |error| println!("failed: {error}"),
+    ///     || println!("done"),
+    /// );
+    /// replies.error("hung up".to_string());
+    /// ```
+    #[inline]
+    fn subscribe_all(
+        self,
+        next: impl FnMut(Self::Item) + 'static,
+        error: impl FnOnce(Self::Error) + 'static,
+        complete: impl FnOnce() + 'static,
+    ) -> Subscription {
+        self.subscribe_with(observer(next, error, complete))
+    }
+
+    /// Subscribes with an [`Observer`], such as a [`Subject`].
+    ///
+    /// The observer is never re-entered, and gets nothing once the subscription has closed. A
+    /// panic in it, or in an operator's closure, closes the subscription and goes on to the caller.
+    #[inline]
+    fn subscribe_with(self, observer: impl Observer<Self::Item, Self::Error>) -> Subscription {
+        let subscription = Subscription::new();
+        let observer = Guarded::new(observer, &subscription);
+        subscription.protect(|| self.attach(observer, &subscription));
+        subscription
+    }
+    // ANCHOR_END: subscribe
+
+    /// Erases the pipeline's type, so that a field or both arms of an `if` can name it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// struct Model {
+    ///     totals: BoxObservable<u32>,
+    /// }
+    ///
+    /// let model = Model { totals: of([1, 2]).map(|n| n * 10).boxed() };
+    /// model.totals.clone().subscribe(|total| println!("{total}"));
+    /// ```
+    fn boxed(self) -> BoxObservable<Self::Item, Self::Error>
+    where
+        Self: Clone,
+    {
+        BoxObservable::new(self)
+    }
+
+    /// Like [`boxed`](Self::boxed), for a pipeline that is not `Clone`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// let (sender, receiver) = std::sync::mpsc::channel();
+    /// sender.send(1).unwrap();
+    /// from_iter(receiver).boxed_once().take(1).subscribe(|n| assert_eq!(n, 1));
+    /// ```
+    fn boxed_once(self) -> OnceObservable<Self::Item, Self::Error> {
+        OnceObservable::new(self)
+    }
+}

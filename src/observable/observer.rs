@@ -1,0 +1,175 @@
+//! The receiving end of a stream.
+
+use std::marker::PhantomData;
+
+// ANCHOR: observer
+/// Receives any number of values, then at most one ending.
+///
+/// The signatures say so: `on_next` cannot be re-entered, and an ending uses the observer up.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// struct Total(u32);
+///
+/// impl<E> Observer<u32, E> for Total {
+///     fn on_next(&mut self, value: u32) {
+///         self.0 += value;
+///     }
+///     fn on_error(self, _error: E) {}
+///     fn on_complete(self) {
+///         assert_eq!(self.0, 6);
+///     }
+/// }
+///
+/// of([1, 2, 3]).subscribe_with(Total(0));
+/// ```
+pub trait Observer<T, E>: Sized + 'static {
+    /// Receives a value.
+    #[doc(alias = "next")]
+    fn on_next(&mut self, value: T);
+
+    /// Receives the error that ended the stream.
+    #[doc(alias = "error")]
+    fn on_error(self, error: E);
+
+    /// Hears that the stream has no more values.
+    #[doc(alias = "complete")]
+    fn on_complete(self);
+}
+// ANCHOR_END: observer
+
+// ANCHOR: notification
+/// One call to an [`Observer`], as a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "ObservableNotification")]
+pub enum Notification<T, E> {
+    /// A value.
+    Next(T),
+    /// The stream failed.
+    Error(E),
+    /// The stream has no more values.
+    Complete,
+}
+// ANCHOR_END: notification
+
+/// Makes an [`Observer`] from three closures.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{observable::observer, prelude::*};
+///
+/// let printer = observer(|n| println!("{n}"), |_error| {}, || println!("done"));
+/// of([1, 2]).subscribe_with(printer);
+/// ```
+#[inline]
+pub fn observer<T, E>(
+    next: impl FnMut(T) + 'static,
+    error: impl FnOnce(E) + 'static,
+    complete: impl FnOnce() + 'static,
+) -> impl Observer<T, E> {
+    Closures(next, error, complete)
+}
+
+struct Closures<N, X, C>(N, X, C);
+
+impl<T, E, N, X, C> Observer<T, E> for Closures<N, X, C>
+where
+    N: FnMut(T) + 'static,
+    X: FnOnce(E) + 'static,
+    C: FnOnce() + 'static,
+{
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        (self.0)(value);
+    }
+
+    fn on_error(self, error: E) {
+        (self.1)(error);
+    }
+
+    fn on_complete(self) {
+        (self.2)();
+    }
+}
+
+// ANCHOR: forward
+/// An observer that handles values with `next`, and passes either ending on to `destination`.
+#[inline]
+pub(crate) fn forward<T, U: 'static, E, O: Observer<U, E>>(
+    destination: O,
+    next: impl FnMut(&mut O, T) + 'static,
+) -> impl Observer<T, E> {
+    Forward(destination, next, PhantomData)
+}
+// ANCHOR_END: forward
+
+struct Forward<O, F, U>(O, F, PhantomData<fn(U)>);
+
+impl<T, U: 'static, E, O, F> Observer<T, E> for Forward<O, F, U>
+where
+    O: Observer<U, E>,
+    F: FnMut(&mut O, T) + 'static,
+{
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        (self.1)(&mut self.0, value);
+    }
+
+    fn on_error(self, error: E) {
+        self.0.on_error(error);
+    }
+
+    fn on_complete(self) {
+        self.0.on_complete();
+    }
+}
+
+/// Any observer, behind one type.
+pub(crate) struct BoxObserver<T, E>(Box<dyn Erased<T, E>>);
+
+trait Erased<T, E> {
+    fn next(&mut self, value: T);
+    fn end(self: Box<Self>, ending: Result<(), E>);
+}
+
+impl<T, E, O: Observer<T, E>> Erased<T, E> for O {
+    fn next(&mut self, value: T) {
+        self.on_next(value);
+    }
+
+    fn end(self: Box<Self>, ending: Result<(), E>) {
+        match ending {
+            Ok(()) => self.on_complete(),
+            Err(error) => self.on_error(error),
+        }
+    }
+}
+
+impl<T, E> BoxObserver<T, E> {
+    pub(crate) fn new(observer: impl Observer<T, E>) -> Self {
+        Self(Box::new(observer))
+    }
+
+    pub(crate) fn end(self, ending: Result<(), E>) {
+        self.0.end(ending);
+    }
+}
+
+impl<T: 'static, E: 'static> Observer<T, E> for BoxObserver<T, E> {
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        Erased::next(&mut *self.0, value);
+    }
+
+    fn on_error(self, error: E) {
+        self.end(Err(error));
+    }
+
+    fn on_complete(self) {
+        self.end(Ok(()));
+    }
+}

@@ -1,0 +1,73 @@
+//! `map`, `filter` and `tap`: a closure between the source and the observer.
+
+use crate::observable::{forward, Observable, Observer};
+use crate::Subscription;
+
+// ANCHOR: map
+/// The observable that [`map`](super::BasicOperators::map) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Map<S, F> {
+    pub(super) source: S,
+    pub(super) project: F,
+}
+
+impl<S: Observable, U: 'static, F: FnMut(S::Item) -> U + 'static> Observable for Map<S, F> {
+    type Item = U;
+    type Error = S::Error;
+
+    #[inline]
+    fn attach(self, observer: impl Observer<U, S::Error>, subscription: &Subscription) {
+        let mut project = self.project;
+        let observer = forward(observer, move |out, value| out.on_next(project(value)));
+        self.source.attach(observer, subscription);
+    }
+}
+// ANCHOR_END: map
+
+/// The observable that [`filter`](super::BasicOperators::filter) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Filter<S, F> {
+    pub(super) source: S,
+    pub(super) predicate: F,
+}
+
+impl<S: Observable, F: FnMut(&S::Item) -> bool + 'static> Observable for Filter<S, F> {
+    type Item = S::Item;
+    type Error = S::Error;
+
+    #[inline]
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        let mut predicate = self.predicate;
+        let observer = forward(observer, move |out, value| {
+            if predicate(&value) {
+                out.on_next(value);
+            }
+        });
+        self.source.attach(observer, subscription);
+    }
+}
+
+/// The observable that [`tap`](super::BasicOperators::tap) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Tap<S, F> {
+    pub(super) source: S,
+    pub(super) look: F,
+}
+
+impl<S: Observable, F: FnMut(&S::Item) + 'static> Observable for Tap<S, F> {
+    type Item = S::Item;
+    type Error = S::Error;
+
+    #[inline]
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        let Self { source, mut look } = self;
+        let project = move |value| {
+            look(&value);
+            value
+        };
+        Map { source, project }.attach(observer, subscription);
+    }
+}

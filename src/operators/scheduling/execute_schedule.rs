@@ -1,0 +1,74 @@
+//! Scheduling work on behalf of a stream.
+
+use std::time::Duration;
+
+use crate::scheduler::{run_once, Scheduler};
+use crate::Subscription;
+
+// ANCHOR: once
+/// Runs `work` once on `scheduler` after `delay`, unless `parent` ends first.
+///
+/// The action leaves `parent` when it has run. If `work` panics, `parent`'s stream ends.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{operators::execute_schedule, prelude::*};
+/// use std::time::Duration;
+///
+/// EventLoop::new().run(|| {
+///     let parent = Subscription::new();
+///     execute_schedule(&parent, &Asap, Duration::ZERO, || panic!("cancelled with its parent"));
+///     parent.unsubscribe();
+/// });
+/// ```
+#[doc(alias = "executeSchedule")]
+pub fn execute_schedule(
+    parent: &Subscription,
+    scheduler: &impl Scheduler,
+    delay: Duration,
+    work: impl FnOnce() + 'static,
+) -> Subscription {
+    let action = scheduler.action(run_once);
+    // The parent has it before it is scheduled, since the queue scheduler may run it at once.
+    parent.add(action.clone());
+    let parent = parent.clone();
+    action.schedule_after(delay, move || parent.protect(work));
+    action.into()
+}
+// ANCHOR_END: once
+
+// ANCHOR: repeat
+/// Like [`execute_schedule`], but runs `work` after every `delay` until `parent` ends.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{operators::execute_schedule_repeat, prelude::*};
+/// use std::time::Duration;
+///
+/// let event_loop = EventLoop::virtual_time();
+/// let parent = Subscription::new();
+/// event_loop.enter(|| {
+///     execute_schedule_repeat(&parent, &Async, Duration::from_secs(1), || println!("tick"))
+/// });
+/// event_loop.run_for(Duration::from_secs(3));
+/// parent.unsubscribe();
+/// assert!(event_loop.is_idle());
+/// ```
+#[doc(alias = "executeSchedule")]
+pub fn execute_schedule_repeat(
+    parent: &Subscription,
+    scheduler: &impl Scheduler,
+    delay: Duration,
+    mut work: impl FnMut() + 'static,
+) -> Subscription {
+    let action = scheduler.action(move |action, parent: Subscription| {
+        parent.protect(&mut work);
+        action.schedule_after(delay, parent);
+    });
+    parent.add(action.clone());
+    action.schedule_after(delay, parent.clone());
+    action.into()
+}
+// ANCHOR_END: repeat

@@ -1,0 +1,114 @@
+//! Operators that move a subscription or its notifications onto a scheduler.
+
+mod delay;
+mod execute_schedule;
+mod observe_on;
+mod subscribe_on;
+
+use std::time::Duration;
+
+use crate::observable::Observable;
+use crate::scheduler::{Async, Scheduler};
+pub use delay::{Delay, DelayWhen};
+pub use execute_schedule::{execute_schedule, execute_schedule_repeat};
+pub use observe_on::ObserveOn;
+pub use subscribe_on::SubscribeOn;
+
+/// Operators that change when things happen, and leave the values alone.
+pub trait SchedulingOperators: Observable {
+    /// Subscribes to the source from an action on `scheduler`. Values are not moved.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// EventLoop::new().run(|| {
+    ///     let subscription = of([1, 2]).subscribe_on(Asap).subscribe(|n| println!("{n}"));
+    ///     assert!(!subscription.is_closed(), "`of` has not started yet");
+    /// });
+    /// ```
+    #[doc(alias = "subscribeOn")]
+    fn subscribe_on<Sch: Scheduler>(self, scheduler: Sch) -> SubscribeOn<Self, Sch> {
+        SubscribeOn {
+            source: self,
+            scheduler,
+            delay: Duration::ZERO,
+        }
+    }
+
+    /// Sends each notification, an error included, from its own turn on `scheduler`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     of([1, 2])
+    ///         .observe_on(AnimationFrame)
+    ///         .subscribe(|_| assert_eq!(AnimationFrame.now().as_millis(), 16))
+    /// });
+    /// ```
+    #[doc(alias = "observeOn")]
+    fn observe_on<Sch: Scheduler>(self, scheduler: Sch) -> ObserveOn<Self, Sch> {
+        ObserveOn {
+            source: self,
+            scheduler,
+            delay: Duration::ZERO,
+        }
+    }
+
+    // ANCHOR: delay_default
+    /// Sends each value `delay` later. An error is not delayed, and drops the waiting values.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// let second = Duration::from_secs(1);
+    /// EventLoop::virtual_time().run(|| {
+    ///     of([1, 2]).delay(second).subscribe(move |_| assert_eq!(Async.now(), second))
+    /// });
+    /// ```
+    fn delay(self, delay: Duration) -> Delay<Self> {
+        Delay {
+            source: self,
+            delay,
+            scheduler: Async,
+        }
+    }
+    // ANCHOR_END: delay_default
+
+    /// Holds each value until the observable that `notifier` makes for it sends anything.
+    ///
+    /// A value whose notifier completes first is dropped.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     of([3, 1, 2])
+    ///         .delay_when(|n| timer(Duration::from_secs(*n)))
+    ///         .subscribe(|n| assert_eq!(Async.now().as_secs(), n))
+    /// });
+    /// ```
+    #[doc(alias = "delayWhen")]
+    fn delay_when<N, F>(self, notifier: F) -> DelayWhen<Self, F>
+    where
+        N: Observable<Error = Self::Error>,
+        F: FnMut(&Self::Item) -> N,
+    {
+        DelayWhen {
+            source: self,
+            notifier,
+        }
+    }
+}
+
+impl<S: Observable> SchedulingOperators for S {}

@@ -1,0 +1,145 @@
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::host::Task;
+use crate::observable::{Notification, Observable, Observer, Subscriber};
+use crate::scheduler::{Place, Policy, Scheduler};
+use crate::Subscription;
+
+/// The observable that [`observe_on`](super::SchedulingOperators::observe_on) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct ObserveOn<S, Sch> {
+    pub(super) source: S,
+    pub(super) scheduler: Sch,
+    pub(super) delay: Duration,
+}
+
+impl<S, Sch> ObserveOn<S, Sch> {
+    /// Holds each notification for `delay`.
+    pub fn after(self, delay: Duration) -> Self {
+        Self { delay, ..self }
+    }
+}
+
+impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
+    type Item = S::Item;
+    type Error = S::Error;
+
+    // ANCHOR: attach
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        let courier = Rc::new(Courier {
+            out: Subscriber::new(observer, subscription),
+            waiting: RefCell::default(),
+            scheduler: self.scheduler,
+            delay: self.delay,
+        });
+        let weak = Rc::downgrade(&courier);
+        subscription
+            .add_teardown(move || weak.upgrade().iter().for_each(|courier| courier.recall()));
+        // A child, because the source will have ended while its notifications are still waiting.
+        self.source.attach(courier, &subscription.child());
+    }
+    // ANCHOR_END: attach
+}
+
+// ANCHOR: courier
+/// One task that stands in the scheduler's line once for each waiting notification, and delivers
+/// the oldest at each turn. That is the order of an action for each, without the allocations.
+struct Courier<T: 'static, E: 'static, Sch: Scheduler> {
+    out: Subscriber<T, E>,
+    waiting: RefCell<VecDeque<Parcel<T, E, Sch::Policy>>>,
+    scheduler: Sch,
+    delay: Duration,
+}
+
+struct Parcel<T, E, P: ?Sized> {
+    notification: Notification<T, E>,
+    place: Place,
+    policy: Rc<P>,
+}
+// ANCHOR_END: courier
+
+impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
+    // ANCHOR: send
+    #[inline]
+    fn send(self: &Rc<Self>, notification: Notification<T, E>) {
+        if self.out.is_closed() {
+            return;
+        }
+        let policy = self.scheduler.policy();
+        let place = Place::request(&*policy, self.clone(), self.delay);
+        let parcel = Parcel {
+            notification,
+            place,
+            policy: policy.clone(),
+        };
+        self.waiting.borrow_mut().push_back(parcel);
+        place.flush(&*policy);
+    }
+    // ANCHOR_END: send
+
+    #[inline]
+    fn take_oldest(&self) -> Option<Parcel<T, E, Sch::Policy>> {
+        self.waiting.borrow_mut().pop_front()
+    }
+
+    /// If the oldest notification waited on an interval, stops that and returns its policy.
+    #[inline]
+    fn clear_oldest_timer(&self) -> Option<Rc<Sch::Policy>> {
+        let (place, policy) = match self.waiting.borrow().front()? {
+            Parcel {
+                place: Place::Line(_),
+                ..
+            } => return None,
+            Parcel { place, policy, .. } => (*place, policy.clone()),
+        };
+        place.recycle(&*policy);
+        Some(policy)
+    }
+
+    /// Withdraws every place before it drops any value, since a destructor may panic.
+    fn recall(&self) {
+        let parcels = self.waiting.take();
+        for parcel in &parcels {
+            parcel.place.recycle(&*parcel.policy);
+        }
+    }
+}
+
+// ANCHOR: deliver
+impl<T, E, Sch: Scheduler> Task for Courier<T, E, Sch> {
+    fn execute(self: Rc<Self>) {
+        let deliver = || {
+            if let Some(parcel) = self.take_oldest() {
+                self.out.notify(parcel.notification);
+            }
+        };
+        match self.clear_oldest_timer() {
+            Some(policy) => policy.fire(&deliver),
+            None => deliver(),
+        }
+    }
+
+    fn abandon(&self) {
+        drop(self.take_oldest());
+    }
+}
+// ANCHOR_END: deliver
+
+impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<Courier<T, E, Sch>> {
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        self.send(Notification::Next(value));
+    }
+
+    fn on_error(self, error: E) {
+        self.send(Notification::Error(error));
+    }
+
+    fn on_complete(self) {
+        self.send(Notification::Complete);
+    }
+}

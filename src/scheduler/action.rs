@@ -1,0 +1,211 @@
+//! The life of an action: schedule, execute, cancel. It is the same under every scheduler.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{Action, Place, Policy};
+use crate::first_panic::on_panic;
+use crate::host::{Task, TimerId};
+use crate::subscription::{self, Links, Node};
+
+// ANCHOR: body
+pub(super) struct Body<S, F, P: ?Sized> {
+    /// Taken out while it runs, so that no borrow is held, and dropped on cancellation.
+    work: Cell<Option<F>>,
+    /// The argument for the pending run.
+    state: Cell<Option<S>>,
+    stage: Cell<Stage>,
+    policy: Rc<P>,
+    links: Links,
+}
+// ANCHOR_END: body
+
+// ANCHOR: stage
+#[derive(Clone, Copy)]
+enum Stage {
+    /// Not scheduled yet, or finished.
+    Idle,
+    /// One run is pending, in exactly one place.
+    Pending(Place),
+    /// Running, and not rescheduled so far.
+    Running,
+    /// The same, started by an interval that is still armed.
+    Ticking(TimerId),
+    /// Running, and to run again as soon as it returns.
+    Again,
+    /// Closed for good.
+    Cancelled,
+}
+// ANCHOR_END: stage
+
+/// What an [`Action`] handle can do without knowing `F` and `P`.
+pub(super) trait Reschedule<S>: Node {
+    fn schedule(self: Rc<Self>, delay: Duration, state: S);
+    fn unsubscribe(&self);
+}
+
+impl<S, F, P> Reschedule<S> for Body<S, F, P>
+where
+    S: 'static,
+    F: FnMut(&Action<S>, S) + 'static,
+    P: Policy + ?Sized,
+{
+    // ANCHOR: schedule
+    #[inline]
+    fn schedule(self: Rc<Self>, delay: Duration, state: S) {
+        if self.is_closed() {
+            return;
+        }
+        // Dropped last, when the action is in order again: its destructor is user code.
+        let _old_state = self.state.replace(Some(state));
+        match self.shortcut(delay) {
+            Some(stage) => self.stage.set(stage),
+            None => self.request(delay),
+        }
+    }
+    // ANCHOR_END: schedule
+
+    #[inline]
+    fn unsubscribe(&self) {
+        subscription::unsubscribe(self);
+    }
+}
+
+impl<S, F, P> Body<S, F, P>
+where
+    S: 'static,
+    F: FnMut(&Action<S>, S) + 'static,
+    P: Policy + ?Sized,
+{
+    #[inline]
+    pub(super) fn new(policy: Rc<P>, work: F) -> Self {
+        Self {
+            work: Cell::new(Some(work)),
+            state: Cell::new(None),
+            stage: Cell::new(Stage::Idle),
+            policy,
+            links: Links::default(),
+        }
+    }
+
+    // ANCHOR: shortcut
+    /// A running action can sometimes be rescheduled without asking anybody.
+    #[inline]
+    fn shortcut(&self, delay: Duration) -> Option<Stage> {
+        match self.stage.get() {
+            Stage::Ticking(id) if self.can_keep(id, delay) => {
+                Some(Stage::Pending(Place::Timer(id)))
+            }
+            Stage::Running if delay.is_zero() && self.policy.would_run_next() => Some(Stage::Again),
+            _ => None,
+        }
+    }
+
+    fn can_keep(&self, id: TimerId, delay: Duration) -> bool {
+        self.policy.host().and_then(|host| host.period(id)) == Some(delay)
+    }
+    // ANCHOR_END: shortcut
+
+    // ANCHOR: request
+    /// Gives up the old place, if there is one, and asks for a new one.
+    #[inline]
+    fn request(self: &Rc<Self>, delay: Duration) {
+        self.recycle(Stage::Idle);
+        let place = Place::request(&*self.policy, self.clone(), delay);
+        // A host that has shut down abandons the action on the spot.
+        if !self.is_closed() {
+            self.stage.set(Stage::Pending(place));
+            place.flush(&*self.policy);
+        }
+    }
+
+    /// Moves to the stage `next`, and hands back the place or interval that the old one held.
+    #[inline]
+    fn recycle(&self, next: Stage) {
+        match self.stage.replace(next) {
+            Stage::Pending(place) => place.recycle(&*self.policy),
+            Stage::Ticking(id) => Place::Timer(id).recycle(&*self.policy),
+            Stage::Idle | Stage::Running | Stage::Again | Stage::Cancelled => {}
+        }
+    }
+    // ANCHOR_END: request
+
+    // ANCHOR: run
+    #[inline]
+    fn run(self: &Rc<Self>, stage: Stage) {
+        let Some(mut work) = self.work.take() else {
+            // Reached from inside its own run. That run will pick this one up.
+            return self.stage.set(Stage::Again);
+        };
+        self.stage.set(stage);
+        on_panic(|| self.call(&mut work), || self.unsubscribe());
+        match self.stage.get() {
+            Stage::Cancelled => return,
+            Stage::Running | Stage::Ticking(_) => self.recycle(Stage::Idle),
+            Stage::Idle | Stage::Pending(_) | Stage::Again => {}
+        }
+        self.work.set(Some(work));
+    }
+    // ANCHOR_END: run
+
+    // ANCHOR: call
+    #[inline]
+    fn call(self: &Rc<Self>, work: &mut F) {
+        let action = Action(self.clone());
+        while let Some(state) = self.state.take() {
+            work(&action, state);
+            match self.stage.get() {
+                Stage::Again => self.stage.set(Stage::Running),
+                _ => break,
+            }
+        }
+    }
+    // ANCHOR_END: call
+}
+
+impl<S, F, P> Task for Body<S, F, P>
+where
+    S: 'static,
+    F: FnMut(&Action<S>, S) + 'static,
+    P: Policy + ?Sized,
+{
+    // ANCHOR: execute
+    fn execute(self: Rc<Self>) {
+        match self.stage.get() {
+            Stage::Pending(Place::Line(_)) => self.run(Stage::Running),
+            Stage::Pending(Place::Timer(id)) => self.policy.fire(&|| self.run(Stage::Ticking(id))),
+            _ => {}
+        }
+    }
+
+    fn abandon(&self) {
+        self.unsubscribe();
+    }
+    // ANCHOR_END: execute
+}
+
+impl<S, F, P> Node for Body<S, F, P>
+where
+    S: 'static,
+    F: FnMut(&Action<S>, S) + 'static,
+    P: Policy + ?Sized,
+{
+    // ANCHOR: close
+    #[inline]
+    fn is_closed(&self) -> bool {
+        matches!(self.stage.get(), Stage::Cancelled)
+    }
+
+    #[inline]
+    fn close(&self) {
+        self.recycle(Stage::Cancelled);
+        drop((self.work.take(), self.state.take()));
+    }
+    // ANCHOR_END: close
+
+    #[inline]
+    fn links(&self) -> &Links {
+        &self.links
+    }
+}

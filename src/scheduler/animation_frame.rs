@@ -1,0 +1,48 @@
+//! The animation-frame scheduler: a batch that asks the host for a frame.
+
+use std::rc::Rc;
+
+use super::{Batch, HostRequest, OnFailure, Scheduler};
+use crate::host::{self, FrameId, Host, Task};
+
+// ANCHOR: animation_frame
+/// Runs work in the next frame. Work scheduled during a frame waits for the one after.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run(|| {
+///     AnimationFrame.schedule(|| {
+///         AnimationFrame.schedule(|| println!("the second frame"));
+///     })
+/// });
+/// assert_eq!(event_loop.now().as_millis(), 32);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[doc(alias = "animationFrameScheduler", alias = "AnimationFrameScheduler")]
+pub struct AnimationFrame;
+
+impl Scheduler for AnimationFrame {
+    type Policy = Batch<Self>;
+
+    #[inline]
+    fn policy(&self) -> Rc<Batch<Self>> {
+        host::local::<Self, _>(|| Batch::new(host::current(), OnFailure::RunTheRest))
+    }
+}
+
+impl HostRequest for AnimationFrame {
+    type Id = FrameId;
+
+    fn request(host: &dyn Host, flush: Rc<dyn Task>) -> FrameId {
+        host.request_frame(flush)
+    }
+
+    fn withdraw(host: &dyn Host, id: FrameId) {
+        host.cancel_frame(id);
+    }
+}
+// ANCHOR_END: animation_frame

@@ -1,0 +1,48 @@
+//! The asap scheduler: a batch that asks the host for a microtask.
+
+use std::rc::Rc;
+
+use super::{Batch, HostRequest, OnFailure, Scheduler};
+use crate::host::{self, Host, MicrotaskId, Task};
+
+// ANCHOR: asap
+/// Runs work in a microtask: after the current callback, and before any timer or frame.
+///
+/// Actions share one microtask until it starts. Those scheduled after that share the next.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{host, prelude::*};
+///
+/// EventLoop::new().run(|| {
+///     Asap.schedule(|| println!("first"));
+///     host::queue_microtask(|| println!("third"));
+///     Asap.schedule(|| println!("second, in the same batch as the first"));
+/// });
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[doc(alias = "asapScheduler", alias = "AsapScheduler")]
+pub struct Asap;
+
+impl Scheduler for Asap {
+    type Policy = Batch<Self>;
+
+    #[inline]
+    fn policy(&self) -> Rc<Batch<Self>> {
+        host::local::<Self, _>(|| Batch::new(host::current(), OnFailure::RunTheRest))
+    }
+}
+
+impl HostRequest for Asap {
+    type Id = MicrotaskId;
+
+    fn request(host: &dyn Host, flush: Rc<dyn Task>) -> MicrotaskId {
+        host.queue_microtask(flush)
+    }
+
+    fn withdraw(host: &dyn Host, id: MicrotaskId) {
+        host.cancel_microtask(id);
+    }
+}
+// ANCHOR_END: asap

@@ -1,0 +1,60 @@
+//! The async scheduler: every action gets a timer, even with no delay.
+
+use std::fmt;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{Place, Policy, Scheduler, Ticket};
+use crate::host::{self, Host, Task};
+
+// ANCHOR: async
+/// Runs each action on a timer of its own. Time operators use it unless told otherwise.
+///
+/// An action that reschedules itself at the same delay keeps its interval, so it does not drift.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// EventLoop::new().run(|| {
+///     Async.schedule(|| println!("third, after every microtask"));
+///     Asap.schedule(|| println!("second"));
+///     println!("first");
+/// });
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[doc(alias = "asyncScheduler", alias = "AsyncScheduler")]
+pub struct Async;
+
+impl Scheduler for Async {
+    type Policy = Intervals;
+
+    #[inline]
+    fn policy(&self) -> Rc<Intervals> {
+        host::local::<Self, _>(|| Rc::new(Intervals(host::current())))
+    }
+}
+
+/// The policy of [`Async`]. It has no line, because the host's timers are its line.
+pub struct Intervals(Rc<dyn Host>);
+
+impl Policy for Intervals {
+    #[inline]
+    fn host(&self) -> Option<&dyn Host> {
+        Some(&*self.0)
+    }
+
+    fn request(&self, task: Rc<dyn Task>) -> Place {
+        Place::Timer(self.0.set_interval(Duration::ZERO, task))
+    }
+
+    fn recycle(&self, _never_handed_out: Ticket) {}
+}
+// ANCHOR_END: async
+
+impl fmt::Debug for Intervals {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Intervals").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,89 @@
+//! What one action's panic does to the others in its batch or line.
+
+use std::rc::Rc;
+
+use super::{Batch, FirstPanic, HostRequest, Queue, Scheduler, Trampoline};
+use crate::host::{self, Task};
+
+// ANCHOR: on_failure
+/// What becomes of the rest of a batch or line when one action panics.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum OnFailure {
+    /// It still runs. Actions share a batch by accident of timing, and need not share a fate.
+    #[default]
+    RunTheRest,
+    /// It is cancelled, as in RxJS.
+    CancelTheRest,
+}
+
+impl OnFailure {
+    /// Executes `tasks` under this rule. Returns the first panic, which may be an earlier one in
+    /// `failure`, for the caller to resume once it has tidied up.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::host::Task;
+    /// use rx_scheduler::scheduler::{FirstPanic, OnFailure};
+    /// use std::rc::Rc;
+    ///
+    /// let tasks: [Rc<dyn Task>; 2] = [Rc::new(|| panic!("boom")), Rc::new(|| println!("ran"))];
+    /// assert!(OnFailure::RunTheRest.execute_all(FirstPanic::default(), tasks).has_failed());
+    /// ```
+    #[inline]
+    pub fn execute_all(
+        self,
+        mut failure: FirstPanic,
+        tasks: impl IntoIterator<Item = Rc<dyn Task>>,
+    ) -> FirstPanic {
+        for task in tasks {
+            if failure.has_failed() && self == Self::CancelTheRest {
+                failure.catch(move || task.abandon());
+            } else {
+                failure.catch(|| task.execute());
+            }
+        }
+        failure
+    }
+}
+// ANCHOR_END: on_failure
+
+// ANCHOR: cancel_batch
+/// A scheduler with RxJS's rule that the first panic cancels the rest of its batch or line.
+///
+/// It wraps [`Asap`](super::Asap), [`AnimationFrame`](super::AnimationFrame) or [`Queue`], and
+/// has batches of its own, so work on the plain scheduler is never cancelled by it.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{prelude::*, scheduler::CancelBatch};
+/// use std::panic::{catch_unwind, AssertUnwindSafe};
+///
+/// let event_loop = EventLoop::virtual_time();
+/// let victim = event_loop.enter(|| {
+///     CancelBatch(Asap).schedule(|| panic!("boom"));
+///     CancelBatch(Asap).schedule_with(Default::default(), (), |_, ()| println!("never"))
+/// });
+/// assert!(catch_unwind(AssertUnwindSafe(|| event_loop.run_until_idle())).is_err());
+/// assert!(victim.is_closed());
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct CancelBatch<S>(pub S);
+
+impl<R: HostRequest + Clone> Scheduler for CancelBatch<R> {
+    type Policy = Batch<R>;
+
+    fn policy(&self) -> Rc<Batch<R>> {
+        host::local::<Self, _>(|| Batch::new(host::current(), OnFailure::CancelTheRest))
+    }
+}
+// ANCHOR_END: cancel_batch
+
+impl Scheduler for CancelBatch<Queue> {
+    type Policy = Trampoline;
+
+    fn policy(&self) -> Rc<Trampoline> {
+        host::local::<Self, _>(|| Trampoline::new(host::try_current(), OnFailure::CancelTheRest))
+    }
+}

@@ -1,0 +1,159 @@
+//! When work runs: one [`Action`] type, and a small [`Policy`] for each scheduler.
+//!
+//! | Scheduler | Undelayed work runs |
+//! |---|---|
+//! | [`Queue`] | at once, but never inside other queue work |
+//! | [`Asap`] | in a microtask, in a batch with other asap work |
+//! | [`Async`] | on a timer of its own |
+//! | [`AnimationFrame`] | in the next frame, in a batch with other frame work |
+//!
+//! Given a delay above zero, every scheduler uses a timer. To write another scheduler, start at
+//! [`Policy`]: these four use nothing that is not public.
+
+mod action;
+mod animation_frame;
+mod any;
+mod asap;
+mod r#async;
+mod batch;
+mod failure;
+mod handle;
+mod policy;
+mod queue;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+pub use crate::first_panic::FirstPanic;
+pub use crate::line::{Line, Ticket};
+use crate::{host, Subscription};
+pub use animation_frame::AnimationFrame;
+pub use any::AnyScheduler;
+pub use asap::Asap;
+pub use batch::{Batch, HostRequest};
+pub use failure::{CancelBatch, OnFailure};
+pub use handle::Action;
+pub use policy::{Place, Policy};
+pub use queue::{Queue, Trampoline};
+pub use r#async::{Async, Intervals};
+
+// ANCHOR: scheduler
+/// Decides when work runs.
+///
+/// # Panics
+///
+/// Undelayed [`Queue`] work needs no host. Anything else panics if no host is running.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// EventLoop::new().run(|| {
+///     Async.schedule(|| println!("third"));
+///     Asap.schedule(|| println!("second"));
+///     Queue.schedule(|| println!("first"));
+/// });
+/// ```
+#[doc(alias = "SchedulerLike")]
+pub trait Scheduler: Clone + 'static {
+    /// The part that differs from one scheduler to the next.
+    type Policy: Policy + ?Sized;
+
+    /// This scheduler's policy on the current host. An action keeps the one that it began with.
+    fn policy(&self) -> Rc<Self::Policy>;
+
+    /// The time on the current host's clock.
+    #[doc(alias = "TimestampProvider")]
+    fn now(&self) -> Duration {
+        host::current().now()
+    }
+    // ANCHOR_END: scheduler
+
+    // ANCHOR: schedule
+    /// Runs `work` once, with no delay. The subscription cancels it, and closes when it has run.
+    #[inline]
+    fn schedule(&self, work: impl FnOnce() + 'static) -> Subscription {
+        self.schedule_after(Duration::ZERO, work)
+    }
+
+    /// Runs `work` once, after `delay`. `Duration::MAX` means never.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::new().run(|| {
+    ///     let alarm = Async.schedule_after(Duration::from_secs(60), || panic!("too late"));
+    ///     alarm.unsubscribe();
+    /// });
+    /// ```
+    #[inline]
+    fn schedule_after(&self, delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
+        self.schedule_with(delay, work, run_once).into()
+    }
+    // ANCHOR_END: schedule
+
+    // ANCHOR: schedule_with
+    /// Runs `work` with `state` after `delay`. The work gets its own action, to schedule again.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// let second = Duration::from_secs(1);
+    /// let event_loop = EventLoop::virtual_time();
+    /// event_loop.run(|| {
+    ///     Async.schedule_with(second, 3, move |action, left| {
+    ///         if left > 1 {
+    ///             action.schedule_after(second, left - 1);
+    ///         }
+    ///     })
+    /// });
+    /// assert_eq!(event_loop.now(), 3 * second);
+    /// ```
+    #[inline]
+    fn schedule_with<S: 'static>(
+        &self,
+        delay: Duration,
+        state: S,
+        work: impl FnMut(&Action<S>, S) + 'static,
+    ) -> Action<S> {
+        let action = self.action(work);
+        action.schedule_after(delay, state);
+        action
+    }
+
+    /// Makes an action without scheduling it.
+    ///
+    /// [`Queue`] may run work before `schedule` returns. With this, the handle can be stored or
+    /// given to a parent first.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// let greet = Queue.action(|_, name: &str| println!("hello, {name}"));
+    /// greet.schedule("world");
+    /// greet.schedule("again");
+    /// ```
+    #[inline]
+    fn action<S: 'static>(&self, work: impl FnMut(&Action<S>, S) + 'static) -> Action<S> {
+        Action::new(self.policy(), work)
+    }
+    // ANCHOR_END: schedule_with
+}
+
+// ANCHOR: run_once
+/// A one-shot closure is an action's state, which its only run uses up.
+#[inline]
+pub(crate) fn run_once<F: FnOnce() + 'static>(action: &Action<F>, work: F) {
+    work();
+    action.unsubscribe();
+}
+// ANCHOR_END: run_once

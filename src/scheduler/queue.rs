@@ -1,0 +1,120 @@
+//! The queue scheduler: at once, but never recursively.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+
+use super::{FirstPanic, Line, OnFailure, Place, Policy, Scheduler, Ticket};
+use crate::host::{self, Host, Task};
+
+// ANCHOR: queue
+/// Runs work at once, unless queue work is already running: then it waits its turn.
+///
+/// The outermost call returns when the line is empty. Undelayed work needs no host.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// Queue.schedule(|| {
+///     Queue.schedule(|| println!("second"));
+///     println!("first");
+/// });
+/// println!("third");
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+#[doc(alias = "queueScheduler", alias = "QueueScheduler")]
+pub struct Queue;
+
+impl Scheduler for Queue {
+    type Policy = Trampoline;
+
+    #[inline]
+    fn policy(&self) -> Rc<Trampoline> {
+        host::local::<Self, _>(|| Trampoline::new(host::try_current(), OnFailure::RunTheRest))
+    }
+}
+
+/// The policy of [`Queue`].
+pub struct Trampoline {
+    host: Option<Rc<dyn Host>>,
+    line: RefCell<Line<Rc<dyn Task>>>,
+    /// Whether a call further up the stack is working through the line.
+    draining: Cell<bool>,
+    on_failure: OnFailure,
+}
+// ANCHOR_END: queue
+
+impl Trampoline {
+    /// Makes a policy with an empty line. `host` serves delayed work.
+    pub fn new(host: Option<Rc<dyn Host>>, on_failure: OnFailure) -> Rc<Self> {
+        Rc::new(Self {
+            host,
+            line: RefCell::default(),
+            draining: Cell::new(false),
+            on_failure,
+        })
+    }
+
+    // ANCHOR: drain
+    /// Runs `first`, then the line until it is empty.
+    #[inline]
+    fn drain(&self, first: impl FnOnce()) {
+        let was_draining = self.draining.replace(true);
+        let mut failure = FirstPanic::default();
+        failure.catch(first);
+        let line = std::iter::from_fn(|| self.line.borrow_mut().pop_front());
+        let failure = self.on_failure.execute_all(failure, line);
+        self.draining.set(was_draining);
+        failure.resume();
+    }
+    // ANCHOR_END: drain
+}
+
+impl Policy for Trampoline {
+    #[inline]
+    fn host(&self) -> Option<&dyn Host> {
+        self.host.as_deref()
+    }
+
+    // ANCHOR: policy
+    #[inline]
+    fn request(&self, task: Rc<dyn Task>) -> Place {
+        Place::Line(self.line.borrow_mut().push_back(task))
+    }
+
+    fn recycle(&self, ticket: Ticket) {
+        let _task = self.line.borrow_mut().remove(ticket);
+    }
+
+    #[inline]
+    fn flush(&self) {
+        if !self.draining.get() {
+            self.drain(|| {});
+        }
+    }
+    // ANCHOR_END: policy
+
+    // ANCHOR: fire
+    /// Delayed work is queue work too, so what it schedules must wait for it.
+    fn fire(&self, run: &dyn Fn()) {
+        self.drain(run);
+    }
+    // ANCHOR_END: fire
+
+    // ANCHOR: would_run_next
+    #[inline]
+    fn would_run_next(&self) -> bool {
+        self.line.borrow().is_empty()
+    }
+    // ANCHOR_END: would_run_next
+}
+
+impl fmt::Debug for Trampoline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Trampoline")
+            .field("waiting", &self.line.borrow().len())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,47 @@
+use std::marker::PhantomData;
+
+use crate::observable::{Observable, Observer, Subscriber};
+use crate::Subscription;
+
+// ANCHOR: create
+/// Makes an observable that calls `start` when it is subscribed to.
+///
+/// Add whatever must be undone to the subscriber's [`subscription`](Subscriber::subscription).
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// let numbers = create(|out: Subscriber<u32>| {
+///     out.subscription().add_teardown(|| println!("released"));
+///     out.next(1);
+///     out.complete();
+/// });
+/// numbers.subscribe(|n| assert_eq!(n, 1));
+/// ```
+#[doc(alias = "new Observable")]
+pub fn create<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>)>(start: F) -> Create<F, T, E> {
+    Create(start, PhantomData)
+}
+
+impl<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>) + 'static> Observable for Create<F, T, E> {
+    type Item = T;
+    type Error = E;
+
+    fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
+        (self.0)(Subscriber::new(observer, subscription));
+    }
+}
+// ANCHOR_END: create
+
+/// The observable that [`create`] returns.
+#[derive(Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Create<F, T, E>(F, PhantomData<fn() -> (T, E)>);
+
+impl<F: Clone, T, E> Clone for Create<F, T, E> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}

@@ -1,0 +1,58 @@
+use std::convert::Infallible;
+
+use crate::observable::{Guarded, Observable, Observer};
+use crate::Subscription;
+
+/// Sends the values of an array while it is being subscribed to, then completes.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// let subscription = of([1, 2, 3]).subscribe(|n| println!("{n}"));
+/// assert!(subscription.is_closed());
+/// ```
+pub fn of<T, const N: usize>(values: [T; N]) -> FromIter<[T; N]> {
+    from_iter(values)
+}
+
+/// Sends an iterator's items while it is being subscribed to, then completes.
+///
+/// It takes no more items once the subscription has closed, so the iterator may be endless.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// from_iter(1..).take(3).subscribe(|n| assert!(n <= 3));
+/// ```
+#[doc(alias = "from", alias = "range")]
+pub fn from_iter<I: IntoIterator>(items: I) -> FromIter<I> {
+    FromIter(items)
+}
+
+/// The observable that [`of`] and [`from_iter`] return.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct FromIter<I>(I);
+
+// ANCHOR: from_iter
+impl<I: IntoIterator + 'static> Observable for FromIter<I> {
+    type Item = I::Item;
+    type Error = Infallible;
+
+    #[inline]
+    fn attach(self, observer: impl Observer<I::Item, Infallible>, subscription: &Subscription) {
+        let mut observer = Guarded::new(observer, subscription);
+        let mut items = self.0.into_iter();
+        while !observer.is_closed() {
+            match items.next() {
+                Some(item) => observer.on_next(item),
+                None => return observer.on_complete(),
+            }
+        }
+    }
+}
+// ANCHOR_END: from_iter

@@ -1,0 +1,129 @@
+use std::convert::Infallible;
+use std::time::Duration;
+
+use crate::observable::{Guarded, Observable, Observer};
+use crate::scheduler::{Async, Scheduler};
+use crate::Subscription;
+
+/// Sends `0` after `delay`, then completes. With a [`period`](Timer::period), it counts on.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+/// use std::time::Duration;
+///
+/// let second = Duration::from_secs(1);
+/// EventLoop::virtual_time().run(|| timer(second).subscribe(move |_| assert_eq!(Async.now(), second)));
+/// ```
+pub fn timer(delay: Duration) -> Timer {
+    Timer {
+        due: Due::After(delay),
+        period: None,
+        scheduler: Async,
+    }
+}
+
+/// Like [`timer`], for a deadline on the scheduler's clock. One that has passed means no delay.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+/// use std::time::Duration;
+///
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run_for(Duration::from_secs(2));
+/// event_loop.run(|| timer_at(Duration::from_secs(5)).subscribe(|_| println!("due")));
+/// assert_eq!(event_loop.now(), Duration::from_secs(5));
+/// ```
+pub fn timer_at(deadline: Duration) -> Timer {
+    Timer {
+        due: Due::At(deadline),
+        ..timer(Duration::ZERO)
+    }
+}
+
+/// Counts from `0`, one value after each `period`.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+/// use std::time::Duration;
+///
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run(|| interval(Duration::from_secs(1)).take(3).subscribe(|n| println!("{n}")));
+/// assert_eq!(event_loop.now(), Duration::from_secs(3));
+/// ```
+pub fn interval(period: Duration) -> Timer {
+    timer(period).period(period)
+}
+
+/// The observable that [`timer`], [`timer_at`] and [`interval`] return.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Timer<Sch = Async> {
+    due: Due,
+    period: Option<Duration>,
+    scheduler: Sch,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Due {
+    After(Duration),
+    At(Duration),
+}
+
+impl Due {
+    fn delay(self, scheduler: &impl Scheduler) -> Duration {
+        match self {
+            Self::After(delay) => delay,
+            Self::At(Duration::MAX) => Duration::MAX,
+            Self::At(deadline) => deadline.saturating_sub(scheduler.now()),
+        }
+    }
+}
+
+impl<Sch> Timer<Sch> {
+    /// Sends the next number after each `period`, instead of completing after the first.
+    pub fn period(self, period: Duration) -> Self {
+        Self {
+            period: Some(period),
+            ..self
+        }
+    }
+
+    /// Uses `scheduler` in place of [`Async`].
+    pub fn on<New: Scheduler>(self, scheduler: New) -> Timer<New> {
+        Timer {
+            due: self.due,
+            period: self.period,
+            scheduler,
+        }
+    }
+}
+
+// ANCHOR: timer
+impl<Sch: Scheduler> Observable for Timer<Sch> {
+    type Item = u64;
+    type Error = Infallible;
+
+    fn attach(self, observer: impl Observer<u64, Infallible>, subscription: &Subscription) {
+        let period = self.period;
+        // The observer travels as the action's state, so cancelling the action drops it.
+        let action =
+            self.scheduler
+                .action(move |action, (mut observer, count): (Guarded<_>, u64)| {
+                    observer.on_next(count);
+                    match period {
+                        Some(period) => action.schedule_after(period, (observer, count + 1)),
+                        None => observer.on_complete(),
+                    }
+                });
+        subscription.add(action.clone());
+        let observer = Guarded::new(observer, subscription);
+        action.schedule_after(self.due.delay(&self.scheduler), (observer, 0));
+    }
+}
+// ANCHOR_END: timer

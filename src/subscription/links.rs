@@ -1,0 +1,151 @@
+//! The graph of parents and children. It is walked with a list of its own, never by recursion,
+//! so a chain of any depth can be cancelled or dropped on a small stack.
+
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
+
+use smallvec::SmallVec;
+
+use super::{Node, Subscription};
+use crate::first_panic::FirstPanic;
+use crate::line::{Line, Ticket};
+
+/// One word until it is used, since most actions have no parent and no teardown.
+#[derive(Default)]
+pub(crate) struct Links(Cell<Option<Box<Family>>>);
+
+#[derive(Default)]
+struct Family {
+    /// Each parent, and this node's ticket among that parent's members.
+    parents: SmallVec<[(Weak<dyn Node>, Ticket); 1]>,
+    members: Line<Member>,
+}
+
+pub(super) enum Member {
+    Child(Rc<dyn Node>),
+    Teardown(Box<dyn FnOnce()>),
+}
+
+/// The families that a walk has entered and not finished, innermost last.
+type Path = SmallVec<[Box<Family>; 8]>;
+
+impl Links {
+    pub(super) fn push(&self, member: Member) -> Ticket {
+        self.edit(|family| family.members.push_back(member))
+    }
+
+    /// `edit` must not run user code, so it hands back whatever it takes out.
+    fn edit<R>(&self, edit: impl FnOnce(&mut Family) -> R) -> R {
+        let mut family = self.0.take().unwrap_or_default();
+        let result = edit(&mut family);
+        self.0.set(Some(family));
+        result
+    }
+}
+
+pub(super) fn adopt(parent: &Subscription, child: Subscription) {
+    let (parent, child) = (parent.clone().into_node(), child.into_node());
+    let weak = Rc::downgrade(&parent);
+    let is_repeat = |family: &mut Family| {
+        family
+            .parents
+            .last()
+            .is_some_and(|(last, _)| last.ptr_eq(&weak))
+    };
+    if Rc::ptr_eq(&parent, &child) || child.links().edit(is_repeat) {
+        return;
+    }
+    let ticket = parent.links().push(Member::Child(child.clone()));
+    child.links().edit(|Family { parents, .. }| {
+        if parents.len() == parents.capacity() {
+            // Forget parents that were dropped, and leave room so that this stays rare.
+            parents.retain(|(parent, _)| parent.strong_count() > 0);
+            parents.reserve(parents.len());
+        }
+        parents.push((weak, ticket));
+    });
+}
+
+pub(super) fn disown(parent: &Subscription, child: &Subscription) {
+    let weak = Rc::downgrade(&parent.clone().into_node());
+    let (named, others): (SmallVec<[_; 1]>, _) = child.links().edit(|family| {
+        family
+            .parents
+            .drain(..)
+            .partition(|(parent, _)| parent.ptr_eq(&weak))
+    });
+    child.links().edit(|family| family.parents = others);
+    named.into_iter().for_each(leave);
+}
+
+fn leave((parent, ticket): (Weak<dyn Node>, Ticket)) {
+    if let Some(parent) = parent.upgrade().filter(|parent| !parent.is_closed()) {
+        drop(parent.links().edit(|family| family.members.remove(ticket)));
+    }
+}
+
+#[inline]
+pub(crate) fn unsubscribe(node: &(impl Node + ?Sized)) {
+    if node.is_closed() {
+        return;
+    }
+    match node.links().0.take() {
+        None => node.close(),
+        Some(family) => end_family(family, &|| node.close()),
+    }
+}
+
+// ANCHOR: end_family
+fn end_family(family: Box<Family>, close: &dyn Fn()) {
+    let mut failure = FirstPanic::default();
+    let mut path = Path::new();
+    failure.catch(|| enter(&mut path, Some(family), close));
+    while let Some(member) = next_member(&mut path) {
+        failure.catch(|| match member {
+            Member::Teardown(teardown) => teardown(),
+            Member::Child(child) if child.is_closed() => {}
+            Member::Child(child) => enter(&mut path, child.links().0.take(), &|| child.close()),
+        });
+    }
+    failure.resume();
+}
+// ANCHOR_END: end_family
+
+/// Closes one node, and leaves its members on the path for the walk to end.
+fn enter(path: &mut Path, family: Option<Box<Family>>, close: &dyn Fn()) {
+    if let Some(mut family) = family {
+        family.parents.drain(..).for_each(leave);
+        path.push(family);
+    }
+    close();
+}
+
+fn next_member(path: &mut Path) -> Option<Member> {
+    loop {
+        match path.last_mut()?.members.pop_front() {
+            Some(member) => return Some(member),
+            None => path.pop(),
+        };
+    }
+}
+
+impl Drop for Links {
+    #[inline]
+    fn drop(&mut self) {
+        if let Some(family) = self.0.take() {
+            drop_family(family);
+        }
+    }
+}
+
+fn drop_family(family: Box<Family>) {
+    let mut path = Path::from_iter([family]);
+    while let Some(member) = next_member(&mut path) {
+        match member {
+            Member::Child(child) if Rc::strong_count(&child) == 1 => {
+                path.extend(child.links().0.take())
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Marble tests on virtual time.

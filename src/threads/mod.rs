@@ -1,0 +1,4 @@
+//! Moving work between threads.
+
+/// Operators that cross threads.
+pub trait ThreadOperators {}

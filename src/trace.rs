@@ -1,0 +1,1 @@
+//! Reports what the schedulers do.
