@@ -20,9 +20,9 @@ struct Context {
 // ANCHOR_END: context
 
 impl Context {
-    fn new(host: Option<Rc<dyn Host>>) -> Rc<Self> {
+    fn new(host: Option<Rc<dyn Host>>) -> Self {
         let locals = RefCell::default();
-        Rc::new(Self { host, locals })
+        Self { host, locals }
     }
 }
 
@@ -48,7 +48,11 @@ pub struct HostContext(Rc<Context>);
 impl HostContext {
     /// Pairs `host` with fresh batches.
     pub fn new(host: Rc<dyn Host>) -> Self {
-        Self(Context::new(Some(host)))
+        Self(Rc::new_cyclic(|_context| {
+            #[cfg(feature = "tracing")]
+            let host = crate::trace::host::wrap(host, _context.clone());
+            Context::new(Some(host))
+        }))
     }
 
     /// Makes the host current while `work` runs. The one before it comes back, even on a panic.
@@ -156,7 +160,7 @@ fn find_local(key: TypeId) -> Option<Rc<dyn Any>> {
 fn keep_local(key: TypeId, value: Rc<dyn Any>) {
     let _ = CURRENT.try_with(|current| {
         let mut current = current.borrow_mut();
-        let context = current.get_or_insert_with(|| Context::new(None));
+        let context = current.get_or_insert_with(|| Rc::new(Context::new(None)));
         context.locals.borrow_mut().push((key, value));
     });
 }

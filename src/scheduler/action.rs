@@ -8,6 +8,7 @@ use super::{Action, Place, Policy};
 use crate::first_panic::on_panic;
 use crate::host::{Task, TimerId};
 use crate::subscription::{self, Links, Node};
+use crate::trace::trace;
 
 // ANCHOR: body
 pub(super) struct Body<S, F, P: ?Sized> {
@@ -41,6 +42,7 @@ enum Stage {
 
 /// What an [`Action`] handle can do without knowing `F` and `P`.
 pub(super) trait Reschedule<S>: Node {
+    #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule(self: Rc<Self>, delay: Duration, state: S);
     fn unsubscribe(&self);
 }
@@ -57,6 +59,7 @@ where
         if self.is_closed() {
             return;
         }
+        trace!(scheduled(&*self, &*self.policy, delay));
         // Dropped last, when the action is in order again: its destructor is user code.
         let _old_state = self.state.replace(Some(state));
         match self.shortcut(delay) {
@@ -154,6 +157,7 @@ where
     fn call(self: &Rc<Self>, work: &mut F) {
         let action = Action(self.clone());
         while let Some(state) = self.state.take() {
+            trace!(run(&**self, &*self.policy));
             work(&action, state);
             match self.stage.get() {
                 Stage::Again => self.stage.set(Stage::Running),
@@ -199,6 +203,11 @@ where
 
     #[inline]
     fn close(&self) {
+        trace!(closed(
+            self,
+            &*self.policy,
+            matches!(self.stage.get(), Stage::Pending(_) | Stage::Again)
+        ));
         self.recycle(Stage::Cancelled);
         drop((self.work.take(), self.state.take()));
     }
@@ -207,5 +216,12 @@ where
     #[inline]
     fn links(&self) -> &Links {
         &self.links
+    }
+}
+
+#[cfg(feature = "tracing")]
+impl<S, F, P: ?Sized> Drop for Body<S, F, P> {
+    fn drop(&mut self) {
+        trace!(dropped(self));
     }
 }

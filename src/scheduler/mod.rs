@@ -73,6 +73,7 @@ pub trait Scheduler: Clone + 'static {
     // ANCHOR: schedule
     /// Runs `work` once, with no delay. The subscription cancels it, and closes when it has run.
     #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule(&self, work: impl FnOnce() + 'static) -> Subscription {
         self.schedule_after(Duration::ZERO, work)
     }
@@ -91,6 +92,7 @@ pub trait Scheduler: Clone + 'static {
     /// });
     /// ```
     #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule_after(&self, delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
         self.schedule_with(delay, work, run_once).into()
     }
@@ -117,6 +119,7 @@ pub trait Scheduler: Clone + 'static {
     /// assert_eq!(event_loop.now(), 3 * second);
     /// ```
     #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule_with<S: 'static>(
         &self,
         delay: Duration,

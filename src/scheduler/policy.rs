@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::Ticket;
 use crate::host::{Host, Task, TimerId};
+use crate::trace::trace;
 
 // ANCHOR: policy
 /// Where undelayed work waits, and when it is executed. Delays never reach a policy.
@@ -87,6 +88,13 @@ pub trait Policy: 'static {
         false
     }
     // ANCHOR_END: hooks
+
+    /// Names the policy in a trace, even from behind `dyn Policy`.
+    #[cfg(feature = "tracing")]
+    #[doc(hidden)]
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
 }
 
 // ANCHOR: place
@@ -124,6 +132,7 @@ impl Place {
     /// If there is a delay and the policy has no host.
     #[inline]
     pub fn request(policy: &(impl Policy + ?Sized), task: Rc<dyn Task>, delay: Duration) -> Self {
+        trace!(placing(policy));
         if delay.is_zero() {
             policy.request(task)
         } else {

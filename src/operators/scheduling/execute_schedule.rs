@@ -23,6 +23,7 @@ use crate::Subscription;
 /// });
 /// ```
 #[doc(alias = "executeSchedule")]
+#[cfg_attr(feature = "tracing", track_caller)]
 pub fn execute_schedule(
     parent: &Subscription,
     scheduler: &impl Scheduler,
@@ -57,6 +58,7 @@ pub fn execute_schedule(
 /// assert!(event_loop.is_idle());
 /// ```
 #[doc(alias = "executeSchedule")]
+#[cfg_attr(feature = "tracing", track_caller)]
 pub fn execute_schedule_repeat(
     parent: &Subscription,
     scheduler: &impl Scheduler,

@@ -6,6 +6,7 @@ use std::time::Duration;
 use crate::host::Task;
 use crate::observable::{Notification, Observable, Observer, Subscriber};
 use crate::scheduler::{Place, Policy, Scheduler};
+use crate::trace::trace;
 use crate::Subscription;
 
 /// The observable that [`observe_on`](super::SchedulingOperators::observe_on) returns.
@@ -70,6 +71,7 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
             return;
         }
         let policy = self.scheduler.policy();
+        trace!(sent(&**self, &*policy, self.delay, &notification));
         let place = Place::request(&*policy, self.clone(), self.delay);
         let parcel = Parcel {
             notification,
@@ -102,6 +104,7 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
 
     /// Withdraws every place before it drops any value, since a destructor may panic.
     fn recall(&self) {
+        trace!(recalled(self));
         let parcels = self.waiting.take();
         for parcel in &parcels {
             parcel.place.recycle(&*parcel.policy);
@@ -114,6 +117,11 @@ impl<T, E, Sch: Scheduler> Task for Courier<T, E, Sch> {
     fn execute(self: Rc<Self>) {
         let deliver = || {
             if let Some(parcel) = self.take_oldest() {
+                trace!(delivered(
+                    &*self,
+                    &*parcel.policy,
+                    self.waiting.borrow().len()
+                ));
                 self.out.notify(parcel.notification);
             }
         };
@@ -124,6 +132,10 @@ impl<T, E, Sch: Scheduler> Task for Courier<T, E, Sch> {
     }
 
     fn abandon(&self) {
+        trace!(abandoned(
+            self,
+            self.waiting.borrow().len().saturating_sub(1)
+        ));
         drop(self.take_oldest());
     }
 }
@@ -141,5 +153,12 @@ impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<Courier<T, E, Sch>> {
 
     fn on_complete(self) {
         self.send(Notification::Complete);
+    }
+}
+
+#[cfg(feature = "tracing")]
+impl<T, E, Sch: Scheduler> Drop for Courier<T, E, Sch> {
+    fn drop(&mut self) {
+        trace!(dropped(self));
     }
 }

@@ -1,1 +1,0 @@
-//! Reports what the schedulers do.
