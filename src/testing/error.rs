@@ -1,0 +1,71 @@
+//! What is wrong with a marble, and where.
+
+use std::error::Error;
+use std::fmt;
+
+use super::draw::width;
+
+/// A marble that cannot be read. It prints with a caret under the character at fault.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::testing::Timeline;
+///
+/// let error = "--(ab-|".parse::<Timeline>().unwrap_err();
+/// assert_eq!(error.index(), 2);
+/// assert!(error.to_string().ends_with("\n    --(ab-|\n      ^"));
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct MarbleError {
+    problem: String,
+    index: usize,
+    before: String,
+    from: String,
+}
+
+/// How many characters are quoted on each side of the fault.
+const CONTEXT: usize = 50;
+
+impl MarbleError {
+    pub(super) fn new(marble: &str, index: usize, problem: impl Into<String>) -> Self {
+        let start = index.saturating_sub(CONTEXT);
+        let quote = |start, count| -> String {
+            let visible = |c: char| if c.is_control() { '\u{fffd}' } else { c };
+            let characters = marble.chars().skip(start).take(count);
+            characters.map(visible).collect()
+        };
+        let ellipsis = |cut: bool| if cut { "…" } else { "" };
+        let goes_on = marble.chars().nth(index + CONTEXT).is_some();
+        Self {
+            problem: problem.into(),
+            index,
+            before: ellipsis(start > 0).to_owned() + &quote(start, index - start),
+            from: quote(index, CONTEXT) + ellipsis(goes_on),
+        }
+    }
+
+    /// The position of the character at fault, in `char`s from zero.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+}
+
+impl fmt::Display for MarbleError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (column, indent) = (self.index + 1, " ".repeat(width(&self.before)));
+        writeln!(f, "bad marble at character {column}: {}", self.problem)?;
+        write!(f, "    {}{}\n    {indent}^", self.before, self.from)
+    }
+}
+
+impl Error for MarbleError {}
+
+/// Fails the test at the caller's line if the marble was bad.
+#[track_caller]
+pub(super) fn or_fail<T>(result: Result<T, MarbleError>) -> T {
+    match result {
+        Ok(value) => value,
+        Err(error) => panic!("{error}"),
+    }
+}

@@ -1,0 +1,3 @@
+//! Tests of the marble-testing module itself.
+
+mod running;
