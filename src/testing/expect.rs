@@ -96,8 +96,7 @@ impl<'m, T: Debug + 'static, E: Debug + 'static> Expect<'m, T, E> {
             error: Pattern::printed_like(DEFAULT_ERROR),
         }));
         let (expected, actual) = (wanted.clone(), self.actual);
-        self.check
-            .replace(Box::new(move || expected.borrow().compare(&actual)));
+        *self.check.borrow_mut() = Box::new(move || expected.borrow().compare(&actual));
         Expected {
             wanted,
             _test: self.test,
@@ -121,14 +120,14 @@ impl<'m, T: Debug + 'static, E: Debug + 'static> Expect<'m, T, E> {
     {
         let expected = self.test.record(other, self.start, &self.subscription);
         let actual = self.actual;
-        self.check.replace(Box::new(move || {
+        *self.check.borrow_mut() = Box::new(move || {
             let index = first_difference(&expected.events(), &actual.events(), PartialEq::eq)?;
             Some(report::streams(
                 [&expected.shown(), &actual.shown()],
                 index,
                 Vec::new(),
             ))
-        }));
+        });
     }
 }
 
