@@ -1,6 +1,6 @@
 //! A first-in, first-out queue that its entries can leave early.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 /// Names one entry of a [`Line`]. Later entries have larger tickets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -26,11 +26,13 @@ pub struct Ticket(pub u64);
 /// ```
 #[derive(Debug)]
 pub struct Line<T> {
-    /// Entries from before `first_recent`.
+    /// Entries from before `slots`.
     stragglers: BTreeMap<Ticket, T>,
-    recent: VecDeque<Option<T>>,
-    first_recent: u64,
-    holes: usize,
+    /// One slot for each ticket from `first_slot` on. Those before `head` have been popped.
+    slots: Vec<Option<T>>,
+    first_slot: u64,
+    head: usize,
+    len: usize,
 }
 
 impl<T> Line<T> {
@@ -38,56 +40,61 @@ impl<T> Line<T> {
     pub const fn new() -> Self {
         Self {
             stragglers: BTreeMap::new(),
-            recent: VecDeque::new(),
-            first_recent: 0,
-            holes: 0,
+            slots: Vec::new(),
+            first_slot: 0,
+            head: 0,
+            len: 0,
         }
     }
 
     /// The number of entries.
     pub fn len(&self) -> usize {
-        self.stragglers.len() + self.recent.len() - self.holes
+        self.len
     }
 
     /// Whether there is no entry.
     pub fn is_empty(&self) -> bool {
-        self.recent.len() == self.holes && self.stragglers.is_empty()
+        self.len == 0
     }
 
     /// The ticket that the next entry will get.
     pub fn next_ticket(&self) -> Ticket {
-        Ticket(self.first_recent + self.recent.len() as u64)
+        Ticket(self.first_slot + self.slots.len() as u64)
     }
 
     /// Adds an entry at the back.
-    #[inline]
+    #[inline(always)]
     pub fn push_back(&mut self, entry: T) -> Ticket {
-        if self.recent.len() == self.recent.capacity() {
+        if self.slots.len() == self.slots.capacity() {
             self.make_room();
         }
         let ticket = self.next_ticket();
-        self.recent.push_back(Some(entry));
+        self.slots.push(Some(entry));
+        self.len += 1;
         ticket
     }
 
     /// Takes the entry at the front.
-    #[inline]
+    #[inline(always)]
     pub fn pop_front(&mut self) -> Option<T> {
         self.pop_before(Ticket(u64::MAX))
     }
 
     /// Takes the entry at the front, if its ticket is smaller than `end`.
-    #[inline]
+    #[inline(always)]
     pub fn pop_before(&mut self, end: Ticket) -> Option<T> {
+        if self.is_empty() {
+            return None;
+        }
         if !self.stragglers.is_empty() {
             return self.pop_straggler_before(end);
         }
-        while self.first_recent < end.0 {
-            let slot = self.recent.pop_front()?;
-            self.first_recent += 1;
-            match slot {
-                Some(entry) => return Some(entry),
-                None => self.holes -= 1,
+        while self.first_slot + (self.head as u64) < end.0 {
+            let slot = self.slots.get_mut(self.head)?.take();
+            self.head += 1;
+            if slot.is_some() {
+                self.len -= 1;
+                return slot;
             }
         }
         None
@@ -96,16 +103,19 @@ impl<T> Line<T> {
     /// Takes an entry out of turn. Returns `None` if it has already left.
     #[inline]
     pub fn remove(&mut self, ticket: Ticket) -> Option<T> {
-        let Some(position) = ticket.0.checked_sub(self.first_recent) else {
-            return self.stragglers.remove(&ticket);
+        let entry = match ticket.0.checked_sub(self.first_slot) {
+            Some(position) => self
+                .slots
+                .get_mut(usize::try_from(position).ok()?)?
+                .take()?,
+            None => self.stragglers.remove(&ticket)?,
         };
-        let entry = self.recent.get_mut(position.try_into().ok()?)?.take()?;
-        self.holes += 1;
+        self.len -= 1;
         Some(entry)
     }
 
     /// Visits every entry from front to back, in time that follows the number of entries.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&mut T)) {
         if self.is_mostly_holes() {
             self.close_holes();
@@ -113,42 +123,55 @@ impl<T> Line<T> {
         if !self.stragglers.is_empty() {
             self.stragglers.values_mut().for_each(&mut visit);
         }
-        self.recent.iter_mut().flatten().for_each(visit);
+        self.slots.iter_mut().flatten().for_each(visit);
     }
 
     fn is_mostly_holes(&self) -> bool {
-        self.holes > self.recent.len() - self.recent.len() / 8
+        (self.len - self.stragglers.len()) * 8 < self.slots.len()
     }
 
     #[cold]
     fn pop_straggler_before(&mut self, end: Ticket) -> Option<T> {
-        let first = self.stragglers.first_entry()?;
-        (*first.key() < end).then(|| first.remove())
+        let first = self
+            .stragglers
+            .first_entry()
+            .filter(|first| *first.key() < end)?;
+        self.len -= 1;
+        Some(first.remove())
     }
 
     #[cold]
     fn make_room(&mut self) {
-        while let Some(None) = self.recent.front() {
-            self.recent.pop_front();
-            self.first_recent += 1;
-            self.holes -= 1;
-        }
+        let unused = match self.len {
+            0 => self.slots.len(),
+            _ => {
+                self.head
+                    + self.slots[self.head..]
+                        .iter()
+                        .take_while(|slot| slot.is_none())
+                        .count()
+            }
+        };
+        self.slots.drain(..unused);
+        (self.first_slot, self.head) = (self.first_slot + unused as u64, 0);
         if self.is_mostly_holes() {
             self.close_holes();
         }
-        // Growing by half, not double, keeps the spare room to 8 bytes for a 16-byte entry.
-        self.recent.reserve_exact(self.recent.len() / 2 + 2);
+        // Growing by half, not double, keeps the spare room to 8 bytes for a 16-byte entry. A
+        // line in steady use gets more, so that it comes here less often.
+        let steady = if unused > 0 { 32 } else { 2 };
+        self.slots.reserve_exact(self.slots.len() / 2 + steady);
     }
 
     #[cold]
     fn close_holes(&mut self) {
-        for slot in self.recent.drain(..) {
+        for slot in self.slots.drain(..) {
             if let Some(entry) = slot {
-                self.stragglers.insert(Ticket(self.first_recent), entry);
+                self.stragglers.insert(Ticket(self.first_slot), entry);
             }
-            self.first_recent += 1;
+            self.first_slot += 1;
         }
-        self.holes = 0;
+        self.head = 0;
     }
 }
 

@@ -54,7 +54,7 @@ where
     P: Policy + ?Sized,
 {
     // ANCHOR: schedule
-    #[inline]
+    #[inline(always)]
     fn schedule(self: Rc<Self>, delay: Duration, state: S) {
         if self.is_closed() {
             return;
@@ -69,7 +69,7 @@ where
     }
     // ANCHOR_END: schedule
 
-    #[inline]
+    #[inline(always)]
     fn unsubscribe(&self) {
         subscription::unsubscribe(self);
     }
@@ -94,7 +94,7 @@ where
 
     // ANCHOR: shortcut
     /// A running action can sometimes be rescheduled without asking anybody.
-    #[inline]
+    #[inline(always)]
     fn shortcut(&self, delay: Duration) -> Option<Stage> {
         match self.stage.get() {
             Stage::Ticking(id) if self.can_keep(id, delay) => {
@@ -112,7 +112,7 @@ where
 
     // ANCHOR: request
     /// Gives up the old place, if there is one, and asks for a new one.
-    #[inline]
+    #[inline(always)]
     fn request(self: &Rc<Self>, delay: Duration) {
         self.recycle(Stage::Idle);
         let place = Place::request(&*self.policy, self.clone(), delay);
@@ -124,7 +124,7 @@ where
     }
 
     /// Moves to the stage `next`, and hands back the place or interval that the old one held.
-    #[inline]
+    #[inline(always)]
     fn recycle(&self, next: Stage) {
         match self.stage.replace(next) {
             Stage::Pending(place) => place.recycle(&*self.policy),
@@ -135,7 +135,7 @@ where
     // ANCHOR_END: request
 
     // ANCHOR: run
-    #[inline]
+    #[inline(always)]
     fn run(self: &Rc<Self>, stage: Stage) {
         let Some(mut work) = self.work.take() else {
             // Reached from inside its own run. That run will pick this one up.
@@ -153,7 +153,7 @@ where
     // ANCHOR_END: run
 
     // ANCHOR: call
-    #[inline]
+    #[inline(always)]
     fn call(self: &Rc<Self>, work: &mut F) {
         let action = Action(self.clone());
         while let Some(state) = self.state.take() {
@@ -201,7 +201,7 @@ where
         matches!(self.stage.get(), Stage::Cancelled)
     }
 
-    #[inline]
+    #[inline(always)]
     fn close(&self) {
         trace!(closed(
             self,

@@ -86,7 +86,7 @@ impl<R: HostRequest> Policy for Batch<R> {
     }
 
     // ANCHOR: request
-    #[inline]
+    #[inline(always)]
     fn request(&self, task: Rc<dyn Task>) -> Place {
         let ticket = self.line.borrow_mut().push_back(task);
         self.open_len.set(self.open_len.get() + 1);

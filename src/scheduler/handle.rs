@@ -32,21 +32,21 @@ pub struct Action<S>(pub(super) Rc<dyn Reschedule<S>>);
 
 impl<S: 'static> Action<S> {
     /// Schedules a run with no delay, in place of any pending one.
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn schedule(&self, state: S) {
         self.schedule_after(Duration::ZERO, state);
     }
 
     /// Schedules a run after `delay`, in place of any pending one. Does nothing once cancelled.
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn schedule_after(&self, delay: Duration, state: S) {
         self.0.clone().schedule(delay, state);
     }
 
     /// Cancels the action for good, and drops its work and state (after the run, if it is running).
-    #[inline]
+    #[inline(always)]
     pub fn unsubscribe(&self) {
         self.0.unsubscribe();
     }
@@ -63,12 +63,14 @@ impl<S: 'static> Action<S> {
         self.clone().into()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn new<P: Policy + ?Sized>(
         policy: Rc<P>,
         work: impl FnMut(&Self, S) + 'static,
     ) -> Self {
-        Self(Rc::new(Body::new(policy, work)))
+        // Unlike `Rc::new`, this allocates first, so the body is built in place and not copied.
+        let body = Rc::new_cyclic(|_| Body::new(policy, work));
+        Self(body)
     }
 }
 

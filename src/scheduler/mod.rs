@@ -72,7 +72,7 @@ pub trait Scheduler: Clone + 'static {
 
     // ANCHOR: schedule
     /// Runs `work` once, with no delay. The subscription cancels it, and closes when it has run.
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule(&self, work: impl FnOnce() + 'static) -> Subscription {
         self.schedule_after(Duration::ZERO, work)
@@ -91,7 +91,7 @@ pub trait Scheduler: Clone + 'static {
     ///     alarm.unsubscribe();
     /// });
     /// ```
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule_after(&self, delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
         self.schedule_with(delay, work, run_once).into()
@@ -118,7 +118,7 @@ pub trait Scheduler: Clone + 'static {
     /// });
     /// assert_eq!(event_loop.now(), 3 * second);
     /// ```
-    #[inline]
+    #[inline(always)]
     #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule_with<S: 'static>(
         &self,
@@ -145,7 +145,7 @@ pub trait Scheduler: Clone + 'static {
     /// greet.schedule("world");
     /// greet.schedule("again");
     /// ```
-    #[inline]
+    #[inline(always)]
     fn action<S: 'static>(&self, work: impl FnMut(&Action<S>, S) + 'static) -> Action<S> {
         Action::new(self.policy(), work)
     }
@@ -154,7 +154,7 @@ pub trait Scheduler: Clone + 'static {
 
 // ANCHOR: run_once
 /// A one-shot closure is an action's state, which its only run uses up.
-#[inline]
+#[inline(always)]
 pub(crate) fn run_once<F: FnOnce() + 'static>(action: &Action<F>, work: F) {
     work();
     action.unsubscribe();

@@ -130,7 +130,7 @@ impl Place {
     /// # Panics
     ///
     /// If there is a delay and the policy has no host.
-    #[inline]
+    #[inline(always)]
     pub fn request(policy: &(impl Policy + ?Sized), task: Rc<dyn Task>, delay: Duration) -> Self {
         trace!(placing(policy));
         if delay.is_zero() {
@@ -151,7 +151,7 @@ impl Place {
     // ANCHOR_END: fall_back
 
     /// Lets `policy` run the task at once, now that its owner has noted this place.
-    #[inline]
+    #[inline(always)]
     pub fn flush(self, policy: &(impl Policy + ?Sized)) {
         if let Self::Line(_) = self {
             policy.flush();

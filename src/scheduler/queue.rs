@@ -59,7 +59,7 @@ impl Trampoline {
 
     // ANCHOR: drain
     /// Runs `first`, then the line until it is empty.
-    #[inline]
+    #[inline(never)]
     fn drain(&self, first: impl FnOnce()) {
         let was_draining = self.draining.replace(true);
         let mut failure = FirstPanic::default();
@@ -79,7 +79,7 @@ impl Policy for Trampoline {
     }
 
     // ANCHOR: policy
-    #[inline]
+    #[inline(always)]
     fn request(&self, task: Rc<dyn Task>) -> Place {
         Place::Line(self.line.borrow_mut().push_back(task))
     }
@@ -88,7 +88,7 @@ impl Policy for Trampoline {
         let _task = self.line.borrow_mut().remove(ticket);
     }
 
-    #[inline]
+    #[inline(always)]
     fn flush(&self) {
         if !self.draining.get() {
             self.drain(|| {});

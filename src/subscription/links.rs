@@ -84,7 +84,7 @@ fn leave((parent, ticket): (Weak<dyn Node>, Ticket)) {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn unsubscribe(node: &(impl Node + ?Sized)) {
     if node.is_closed() {
         return;

@@ -2,6 +2,7 @@
 
 mod agenda;
 mod clock;
+mod deadlines;
 mod frames;
 mod timers;
 mod wakeups;

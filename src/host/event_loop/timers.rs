@@ -1,99 +1,105 @@
 //! Intervals, in the order in which they fire: by deadline, then by when they were armed.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Duration;
 
 use slab::Slab;
 
 use super::clock::{next_tick, NEVER};
+use super::deadlines::{Deadline, Deadlines};
 use crate::host::{Task, TimerId};
 
 #[derive(Default)]
 pub(super) struct Timers {
     intervals: Slab<Interval>,
     /// Clearing an interval leaves its deadline here, to be skipped or swept later.
-    deadlines: BinaryHeap<Reverse<Deadline>>,
+    deadlines: Deadlines,
     armed: u64,
+    until_fetch: usize,
 }
 
 struct Interval {
     task: Rc<dyn Task>,
     period: Duration,
-    /// The slot in the low half. The high half tells it from the slot's earlier tenants.
-    id: TimerId,
-}
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Deadline {
-    due: Duration,
-    order: u64,
-    id: u64,
+    /// When it was set, which tells it from the earlier tenants of its slot.
+    since: u64,
 }
 
 /// An interval that is firing, and has no deadline until it is armed again.
-pub(super) struct Tick {
-    id: TimerId,
-    due: Duration,
+pub(super) struct Tick(Deadline);
+
+const FETCH_AHEAD: usize = 32;
+
+fn owner<'a>(intervals: &'a Slab<Interval>, deadline: &Deadline) -> Option<&'a Interval> {
+    intervals
+        .get(deadline.slot as usize)
+        .filter(|interval| interval.since <= deadline.order)
 }
 
-fn slot(id: TimerId) -> usize {
-    id.0 as u32 as usize
-}
-
-fn find(intervals: &Slab<Interval>, id: TimerId) -> Option<&Interval> {
-    intervals.get(slot(id)).filter(|interval| interval.id == id)
+fn id(slot: u32, since: u64) -> TimerId {
+    TimerId(since << 32 | u64::from(slot))
 }
 
 impl Timers {
+    #[inline]
     pub(super) fn set(&mut self, now: Duration, period: Duration, task: Rc<dyn Task>) -> TimerId {
-        let id = TimerId(self.armed << 32 | self.intervals.vacant_key() as u64);
-        self.intervals.insert(Interval { task, period, id });
-        self.arm(id, now.saturating_add(period));
-        id
+        if self.deadlines.len() > 2 * self.intervals.len() + 64 {
+            self.sweep();
+        }
+        let since = self.armed;
+        let slot = self.intervals.insert(Interval {
+            task,
+            period,
+            since,
+        });
+        let slot = u32::try_from(slot).expect("fewer than 2^32 timers at a time");
+        self.arm(slot, now.saturating_add(period));
+        id(slot, since)
     }
 
     /// Returns the task, for the caller to drop once its borrow has ended.
+    #[inline]
     pub(super) fn clear(&mut self, id: TimerId) -> Option<Rc<dyn Task>> {
-        find(&self.intervals, id)?;
-        Some(self.intervals.remove(slot(id)).task)
+        let (slot, _) = self.find(id)?;
+        Some(self.intervals.remove(slot).task)
     }
 
+    #[inline]
     pub(super) fn period(&self, id: TimerId) -> Option<Duration> {
-        Some(find(&self.intervals, id)?.period)
+        Some(self.find(id)?.1.period)
     }
 
+    #[inline]
     pub(super) fn next_due(&mut self) -> Option<Duration> {
         if self.intervals.is_empty() {
             self.deadlines.clear();
         }
         loop {
-            let Reverse(first) = self.deadlines.peek()?;
-            if find(&self.intervals, TimerId(first.id)).is_some() {
-                return Some(first.due);
+            let first = self.deadlines.first()?;
+            if owner(&self.intervals, &first).is_some() {
+                return Some(first.due());
             }
             self.deadlines.pop();
         }
     }
 
     /// Takes the interval that `next_due` has just reported.
+    #[inline]
     pub(super) fn pop(&mut self) -> Option<(Tick, Rc<dyn Task>)> {
-        let Reverse(Deadline { due, id, .. }) = self.deadlines.pop()?;
-        let interval = find(&self.intervals, TimerId(id))?;
+        let deadline = self.deadlines.pop()?;
+        self.fetch_ahead();
         Some((
-            Tick {
-                id: interval.id,
-                due,
-            },
-            interval.task.clone(),
+            Tick(deadline),
+            owner(&self.intervals, &deadline)?.task.clone(),
         ))
     }
 
     /// Arms an interval after its tick, unless its callback cleared it.
-    pub(super) fn arm_again(&mut self, tick: Tick, now: impl FnOnce() -> Duration) {
-        if let Some(period) = self.period(tick.id) {
-            self.arm(tick.id, next_tick(tick.due, period, now()));
+    #[inline]
+    pub(super) fn arm_again(&mut self, Tick(last): Tick, now: impl FnOnce() -> Duration) {
+        if let Some(interval) = owner(&self.intervals, &last) {
+            self.arm(last.slot, next_tick(last.due(), interval.period, now()));
         }
     }
 
@@ -102,15 +108,41 @@ impl Timers {
         self.intervals.drain().map(|interval| interval.task)
     }
 
-    fn arm(&mut self, TimerId(id): TimerId, due: Duration) {
-        self.armed += 1;
-        if self.deadlines.len() > 2 * self.intervals.len() + 64 {
-            self.deadlines
-                .retain(|Reverse(deadline)| find(&self.intervals, TimerId(deadline.id)).is_some());
-        }
+    #[inline]
+    fn find(&self, timer: TimerId) -> Option<(usize, &Interval)> {
+        let slot = timer.0 as u32;
+        let interval = self.intervals.get(slot as usize)?;
+        (id(slot, interval.since) == timer).then_some((slot as usize, interval))
+    }
+
+    #[inline]
+    fn arm(&mut self, slot: u32, due: Duration) {
         if due != NEVER {
-            let order = self.armed;
-            self.deadlines.push(Reverse(Deadline { due, order, id }));
+            self.deadlines.push(Deadline::new(due, self.armed, slot));
         }
+        self.armed += 1;
+    }
+
+    #[cold]
+    fn sweep(&mut self) {
+        self.deadlines
+            .retain(|deadline| owner(&self.intervals, deadline).is_some());
+    }
+
+    /// Timers fire in another order than they lie in memory. Reading the next few in one tight
+    /// loop lets their cache misses overlap, where each would otherwise be waited for alone.
+    #[inline]
+    fn fetch_ahead(&mut self) {
+        if self.until_fetch == 0 {
+            self.until_fetch = FETCH_AHEAD;
+            let next = self.deadlines.sorted().iter().rev().take(FETCH_AHEAD);
+            let tasks = next.filter_map(|deadline| owner(&self.intervals, deadline));
+            black_box(
+                tasks
+                    .map(|interval| Rc::strong_count(&interval.task))
+                    .sum::<usize>(),
+            );
+        }
+        self.until_fetch -= 1;
     }
 }

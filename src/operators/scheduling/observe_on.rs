@@ -35,6 +35,7 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
             out: Subscriber::new(observer, subscription),
             waiting: RefCell::default(),
             scheduler: self.scheduler,
+            policy: RefCell::default(),
             delay: self.delay,
         });
         let weak = Rc::downgrade(&courier);
@@ -51,55 +52,68 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
 /// the oldest at each turn. That is the order of an action for each, without the allocations.
 struct Courier<T: 'static, E: 'static, Sch: Scheduler> {
     out: Subscriber<T, E>,
-    waiting: RefCell<VecDeque<Parcel<T, E, Sch::Policy>>>,
+    waiting: RefCell<VecDeque<Parcel<T, E>>>,
     scheduler: Sch,
+    /// Who handed out the places in `waiting`.
+    policy: RefCell<Option<Rc<Sch::Policy>>>,
     delay: Duration,
 }
 
-struct Parcel<T, E, P: ?Sized> {
+struct Parcel<T, E> {
     notification: Notification<T, E>,
     place: Place,
-    policy: Rc<P>,
 }
 // ANCHOR_END: courier
 
 impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
     // ANCHOR: send
-    #[inline]
+    #[inline(always)]
     fn send(self: &Rc<Self>, notification: Notification<T, E>) {
         if self.out.is_closed() {
             return;
         }
-        let policy = self.scheduler.policy();
+        if self.waiting.borrow().is_empty() {
+            self.policy.replace(Some(self.scheduler.policy()));
+        }
+        let policy = self.policy();
         trace!(sent(&**self, &*policy, self.delay, &notification));
         let place = Place::request(&*policy, self.clone(), self.delay);
-        let parcel = Parcel {
+        self.waiting.borrow_mut().push_back(Parcel {
             notification,
             place,
-            policy: policy.clone(),
-        };
-        self.waiting.borrow_mut().push_back(parcel);
+        });
         place.flush(&*policy);
     }
     // ANCHOR_END: send
 
     #[inline]
-    fn take_oldest(&self) -> Option<Parcel<T, E, Sch::Policy>> {
-        self.waiting.borrow_mut().pop_front()
+    fn policy(&self) -> Rc<Sch::Policy> {
+        self.policy
+            .borrow()
+            .clone()
+            .expect("set before the first place is requested")
     }
 
-    /// If the oldest notification waited on an interval, stops that and returns its policy.
     #[inline]
-    fn clear_oldest_timer(&self) -> Option<Rc<Sch::Policy>> {
-        let (place, policy) = match self.waiting.borrow().front()? {
-            Parcel {
-                place: Place::Line(_),
-                ..
-            } => return None,
-            Parcel { place, policy, .. } => (*place, policy.clone()),
-        };
-        place.recycle(&*policy);
-        Some(policy)
+    fn oldest_place(&self) -> Option<Place> {
+        Some(self.waiting.borrow().front()?.place)
+    }
+
+    #[inline]
+    fn take_oldest(&self) -> Option<Notification<T, E>> {
+        Some(self.waiting.borrow_mut().pop_front()?.notification)
+    }
+
+    #[inline(always)]
+    fn deliver_oldest(&self) {
+        if let Some(notification) = self.take_oldest() {
+            trace!(delivered(
+                self,
+                &*self.policy(),
+                self.waiting.borrow().len()
+            ));
+            self.out.notify(notification);
+        }
     }
 
     /// Withdraws every place before it drops any value, since a destructor may panic.
@@ -107,7 +121,7 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
         trace!(recalled(self));
         let parcels = self.waiting.take();
         for parcel in &parcels {
-            parcel.place.recycle(&*parcel.policy);
+            parcel.place.recycle(&*self.policy());
         }
     }
 }
@@ -115,19 +129,11 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
 // ANCHOR: deliver
 impl<T, E, Sch: Scheduler> Task for Courier<T, E, Sch> {
     fn execute(self: Rc<Self>) {
-        let deliver = || {
-            if let Some(parcel) = self.take_oldest() {
-                trace!(delivered(
-                    &*self,
-                    &*parcel.policy,
-                    self.waiting.borrow().len()
-                ));
-                self.out.notify(parcel.notification);
-            }
-        };
-        match self.clear_oldest_timer() {
-            Some(policy) => policy.fire(&deliver),
-            None => deliver(),
+        if let Some(timer @ Place::Timer(_)) = self.oldest_place() {
+            timer.recycle(&*self.policy());
+            self.policy().fire(&|| self.deliver_oldest());
+        } else {
+            self.deliver_oldest();
         }
     }
 

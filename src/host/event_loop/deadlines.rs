@@ -1,0 +1,114 @@
+//! A priority queue of deadlines, tuned for timers that are set in bursts and often cleared.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::time::Duration;
+
+/// When a timer fires. Sorts by time, then by the order in which timers were armed.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Deadline {
+    // A `Duration` in two fields, so that `slot` can use its padding.
+    secs: u64,
+    nanos: u32,
+    pub(super) order: u64,
+    pub(super) slot: u32,
+}
+
+impl Deadline {
+    pub(super) fn new(due: Duration, order: u64, slot: u32) -> Self {
+        Self {
+            secs: due.as_secs(),
+            nanos: due.subsec_nanos(),
+            order,
+            slot,
+        }
+    }
+
+    pub(super) fn due(&self) -> Duration {
+        Duration::new(self.secs, self.nanos)
+    }
+}
+
+/// New deadlines are merely listed until somebody asks for the first, so one that is cleared
+/// before then is never put in order. A few new ones then go into a heap. A burst is sorted in one
+/// go, which walks through memory in order and so beats a large heap several times over.
+#[derive(Default)]
+pub(super) struct Deadlines {
+    new: Vec<Deadline>,
+    heap: BinaryHeap<Reverse<Deadline>>,
+    /// Latest first.
+    sorted: Vec<Deadline>,
+}
+
+const BURST: usize = 64;
+
+impl Deadlines {
+    pub(super) fn len(&self) -> usize {
+        self.new.len() + self.heap.len() + self.sorted.len()
+    }
+
+    #[inline]
+    pub(super) fn push(&mut self, deadline: Deadline) {
+        self.new.push(deadline);
+    }
+
+    #[inline]
+    pub(super) fn first(&mut self) -> Option<Deadline> {
+        if !self.new.is_empty() {
+            self.put_in_order();
+        }
+        match self.first_is_in_heap() {
+            true => self.heap.peek().map(|first| first.0),
+            false => self.sorted.last().copied(),
+        }
+    }
+
+    /// Takes the deadline that `first` has just returned.
+    #[inline]
+    pub(super) fn pop(&mut self) -> Option<Deadline> {
+        match self.first_is_in_heap() {
+            true => self.heap.pop().map(|first| first.0),
+            false => self.sorted.pop(),
+        }
+    }
+
+    /// The sorted deadlines that have not been popped, latest first.
+    pub(super) fn sorted(&self) -> &[Deadline] {
+        &self.sorted
+    }
+
+    pub(super) fn retain(&mut self, keep: impl Fn(&Deadline) -> bool) {
+        self.new.retain(&keep);
+        self.heap.retain(|deadline| keep(&deadline.0));
+        self.sorted.retain(&keep);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.new.clear();
+        self.heap.clear();
+        self.sorted.clear();
+    }
+
+    #[inline]
+    fn first_is_in_heap(&self) -> bool {
+        self.heap
+            .peek()
+            .is_some_and(|first| self.sorted.last().is_none_or(|last| first.0 < *last))
+    }
+
+    fn put_in_order(&mut self) {
+        // Merging moves every sorted deadline, so the burst must be large enough to pay for that.
+        if self.new.len() < BURST + self.sorted.len() / 4 {
+            return self
+                .new
+                .drain(..)
+                .for_each(|deadline| self.heap.push(Reverse(deadline)));
+        }
+        // Both lists have ties in arming order, and the sort is stable, so time alone will do.
+        self.sorted.reverse();
+        self.sorted.append(&mut self.new);
+        self.sorted
+            .sort_by_key(|deadline| u128::from(deadline.secs) << 32 | u128::from(deadline.nanos));
+        self.sorted.reverse();
+    }
+}
