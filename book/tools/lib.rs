@@ -1,1 +1,18 @@
-//! Builds and checks the book.
+//! Builds and checks the book. `book/README.md` describes what authors can write.
+
+mod api;
+mod cargo;
+pub mod checks;
+mod directives;
+mod fence;
+mod markdown;
+mod page;
+mod preprocessor;
+pub mod programs;
+pub mod site;
+mod source;
+mod workspace;
+
+pub use page::Page;
+pub use preprocessor::Rx;
+pub use workspace::{repository, Workspace};

@@ -1,0 +1,1 @@
+//! The book's programs are compiled against this package and its dependencies.

@@ -1,0 +1,37 @@
+//! Verifies each chapter and the README. `cargo test -p book --test book -- asap` takes one alone.
+
+mod guards;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::LazyLock;
+
+use anyhow::Result;
+use book::{checks, repository, Workspace};
+use libtest_mimic::{Arguments, Trial};
+
+const TOOLS: &str = env!("CARGO_BIN_EXE_book-tools");
+static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| Workspace::new(repository(), TOOLS));
+
+fn main() -> Result<ExitCode> {
+    let mut trials = vec![trial("summary", || checks::summary(&WORKSPACE))];
+    for file in checks::chapters(&WORKSPACE)?
+        .into_iter()
+        .chain([PathBuf::from("README.md")])
+    {
+        let name = file
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        trials.push(trial(&name, move || checks::chapter(&WORKSPACE, &file)));
+    }
+    trials.extend(guards::trials());
+    Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
+}
+
+fn trial(name: &str, check: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
+    Trial::test(name, || {
+        check().map_err(|error| format!("{error:#}").into())
+    })
+}

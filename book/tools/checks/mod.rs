@@ -1,0 +1,74 @@
+//! What the book's test verifies.
+
+mod links;
+mod listings;
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use anyhow::{ensure, Result};
+use mdbook_driver::MDBook;
+use walkdir::WalkDir;
+
+use crate::page::{Claim, Page};
+use crate::programs::TIME_LIMIT;
+use crate::Workspace;
+
+/// The folder of the chapters.
+const CHAPTERS: &str = "book/src";
+
+/// The chapters that `SUMMARY.md` lists, as paths from the root.
+pub fn chapters(workspace: &Workspace) -> Result<Vec<PathBuf>> {
+    let book = MDBook::load(workspace.root())?.book;
+    let files = book
+        .chapters()
+        .filter_map(|chapter| chapter.source_path.as_ref());
+    Ok(files.map(|file| Path::new(CHAPTERS).join(file)).collect())
+}
+
+/// Fails if a Markdown file among the chapters is not in `SUMMARY.md`.
+pub fn summary(workspace: &Workspace) -> Result<()> {
+    let listed = chapters(workspace)?;
+    for entry in WalkDir::new(workspace.root().join(CHAPTERS)) {
+        let entry = entry?;
+        let file = entry.path().strip_prefix(workspace.root())?;
+        if file.extension().is_some_and(|end| end == "md") && !file.ends_with("SUMMARY.md") {
+            let name = file.display();
+            ensure!(
+                listed.iter().any(|chapter| chapter == file),
+                "{name} is missing from SUMMARY.md"
+            );
+            ensure!(
+                entry.depth() == 1,
+                "{name} is in a folder, where its `api:` links would break"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Verifies a Markdown file, and fails with each of its faults by name and line.
+pub fn chapter(workspace: &Workspace, file: &Path) -> Result<()> {
+    let text = workspace.read(file)?;
+    let Page {
+        claims, mut faults, ..
+    } = Page::expand(workspace, &text);
+    links::check(workspace, file, &text, &mut faults);
+    let mut listed = BTreeSet::new();
+    for (line, claim) in &claims {
+        let result = match claim {
+            Claim::Program {
+                source,
+                ending,
+                output,
+            } => workspace
+                .programs()
+                .and_then(|programs| programs.verify(source, ending, output.as_deref(), TIME_LIMIT))
+                .map(drop),
+            Claim::Listing(file) if listed.insert(file) => listings::check(workspace, file),
+            Claim::Listing(_) => Ok(()),
+        };
+        faults.note(*line, result);
+    }
+    faults.report(file)
+}

@@ -1,0 +1,21 @@
+//! `{{#example FILE}}`: a whole program, which the test runs.
+
+use anyhow::Result;
+
+use super::Expansion;
+use crate::page::Claim;
+use crate::programs::Ending;
+use crate::{markdown, source, Workspace};
+
+pub fn expand(workspace: &Workspace, file: &str) -> Result<Expansion> {
+    let code = source::cut(&workspace.read(file)?, None)?;
+    let source = source::program(workspace, file)?;
+    Ok(Expansion {
+        markdown: markdown::labelled(file, "rust", &code),
+        claim: Some(Claim::Program {
+            source,
+            ending: Ending::Success,
+            output: None,
+        }),
+    })
+}

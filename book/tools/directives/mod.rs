@@ -1,0 +1,39 @@
+//! The `{{#name arguments}}` lines of a chapter. A directive is a file here and a line below.
+
+mod example;
+mod listing;
+mod output;
+mod svg;
+mod traces;
+
+use anyhow::{bail, Context, Result};
+
+use crate::page::Claim;
+use crate::Workspace;
+
+/// What stands in a directive's place, and what the test must verify about it.
+pub struct Expansion {
+    pub markdown: String,
+    pub claim: Option<Claim>,
+}
+
+impl From<String> for Expansion {
+    fn from(markdown: String) -> Self {
+        Self {
+            markdown,
+            claim: None,
+        }
+    }
+}
+
+pub fn expand(workspace: &Workspace, name: &str, arguments: &str) -> Result<Expansion> {
+    let directive = match name {
+        "example" => example::expand,
+        "listing" => listing::expand,
+        "output" => output::expand,
+        "svg" => svg::expand,
+        "traces" => traces::expand,
+        _ => bail!("unknown directive `{name}`; book/README.md lists the known ones"),
+    };
+    directive(workspace, arguments).with_context(|| format!("{name} {arguments}"))
+}

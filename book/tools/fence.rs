@@ -1,0 +1,72 @@
+//! What the tags on a hand-written code block mean.
+
+use anyhow::{bail, ensure, Result};
+
+use crate::programs::Ending;
+
+/// A code block that the book allows.
+pub enum Fence {
+    Program {
+        source: String,
+        ending: Ending,
+    },
+    /// What the program before it prints.
+    Output(String),
+    /// Shown as it is, and not checked.
+    Prose,
+}
+
+impl Fence {
+    pub fn parse(tags: &str, code: &str) -> Result<Self> {
+        ensure!(!code.trim().is_empty(), "empty block");
+        let ending = match tags.split_once('=') {
+            Some(("rust,should_panic", reason)) => Ending::Panic(unquote(reason)?),
+            Some(("rust,compile_fail", reason)) => Ending::CompileError(unquote(reason)?),
+            _ => match tags {
+                "rust" => Ending::Success,
+                "text,output" => return Ok(Self::Output(code.to_owned())),
+                "text,unchecked" | "sh" | "toml" | "mermaid" | "js" => return Ok(Self::Prose),
+                "" => bail!("untagged block"),
+                "text" => {
+                    bail!("tag this block `text,output`, or `text,unchecked` if it is no output")
+                }
+                "rust,should_panic" | "rust,compile_fail" => {
+                    bail!("state the reason, as in {tags}=\"part of the message\"")
+                }
+                _ if tags.contains("ignore") || tags.contains("no_run") => {
+                    bail!("ignored block: every Rust block is compiled and run")
+                }
+                _ => bail!("unknown tags `{tags}`; book/README.md lists the known ones"),
+            },
+        };
+        let visible = |line: &str| !line.trim().is_empty() && hidden(line).is_none();
+        ensure!(
+            code.lines().any(visible),
+            "empty block: every line is hidden"
+        );
+        ensure!(
+            !["#[test]", "#[cfg(test)]", "#[tokio::test"]
+                .iter()
+                .any(|mark| code.contains(mark)),
+            "a test function here would never run: write `fn main`, or list it from a test file"
+        );
+        let lines = code.lines().map(|line| hidden(line).unwrap_or(line));
+        let source = lines.collect::<Vec<_>>().join("\n");
+        Ok(Self::Program { source, ending })
+    }
+}
+
+fn unquote(reason: &str) -> Result<String> {
+    let reason = reason.trim_matches('"');
+    ensure!(
+        !reason.trim().is_empty(),
+        "state the reason between the quotes"
+    );
+    Ok(reason.to_owned())
+}
+
+/// The code on a line that mdBook hides.
+fn hidden(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix('#')?;
+    (rest.is_empty() || rest.starts_with(' ')).then_some(rest)
+}

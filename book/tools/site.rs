@@ -1,0 +1,62 @@
+//! Writes the static site: the chapters, mermaid and the library's rustdoc.
+
+use std::path::{Path, PathBuf};
+use std::{fs, sync::Arc};
+
+use anyhow::{Context, Result};
+use mdbook_driver::MDBook;
+use mdbook_mermaid::Mermaid;
+use walkdir::WalkDir;
+
+use crate::{cargo, Rx, Workspace};
+
+const MERMAID: &str = "mermaid.min.js";
+
+/// Builds the site in the folder that `book.toml` names.
+pub fn build(workspace: Workspace) -> Result<()> {
+    let workspace = Arc::new(workspace);
+    let mut book = MDBook::load(workspace.root())?;
+    load_mermaid_on_demand(&mut book)?;
+    book.with_preprocessor(Rx(workspace.clone()))
+        .with_preprocessor(Mermaid)
+        .build()?;
+
+    let site = book.build_dir_for("html");
+    fs::copy(mermaid_script()?, site.join(MERMAID))?;
+    copy_folder(workspace.api()?.folder(), &site.join("api"))?;
+    println!("The book is in {}", site.display());
+    Ok(())
+}
+
+/// Takes mermaid off every page. `mermaid-init.js` fetches it where there is a diagram.
+fn load_mermaid_on_demand(book: &mut MDBook) -> Result<()> {
+    const KEY: &str = "output.html.additional-js";
+    let mut scripts: Vec<String> = book.config.get(KEY)?.unwrap_or_default();
+    scripts.retain(|script| script != MERMAID);
+    book.config.set(KEY, scripts)
+}
+
+/// The copy of mermaid that ships in the mdbook-mermaid crate.
+fn mermaid_script() -> Result<PathBuf> {
+    let packages = cargo::metadata(&["--filter-platform=host-tuple"])?.packages;
+    let package = packages
+        .iter()
+        .find(|package| package.name == "mdbook-mermaid");
+    let manifest = &package
+        .context("mdbook-mermaid is not a dependency")?
+        .manifest_path;
+    Ok(manifest.with_file_name("src/bin/assets").join(MERMAID))
+}
+
+fn copy_folder(from: &Path, to: &Path) -> Result<()> {
+    for entry in WalkDir::new(from) {
+        let entry = entry?;
+        let copy = to.join(entry.path().strip_prefix(from)?);
+        if entry.file_type().is_dir() {
+            fs::create_dir_all(copy)?;
+        } else {
+            fs::copy(entry.path(), copy)?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,62 @@
+//! The files that the book quotes, and what is built from them on first use.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use anyhow::{anyhow, Context, Result};
+
+use crate::api::Api;
+use crate::programs::Programs;
+
+/// The root of this repository.
+pub fn repository() -> &'static Path {
+    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
+    package.parent().expect("the package is in a workspace")
+}
+
+/// What a chapter can draw on.
+pub struct Workspace {
+    root: PathBuf,
+    tools: PathBuf,
+    programs: OnceLock<Result<Programs>>,
+    api: OnceLock<Result<Api>>,
+}
+
+impl Workspace {
+    /// Reads files under `root`. `tools` is the path of the `book-tools` binary.
+    pub fn new(root: impl Into<PathBuf>, tools: impl Into<PathBuf>) -> Self {
+        Self {
+            root: root.into(),
+            tools: tools.into(),
+            programs: OnceLock::new(),
+            api: OnceLock::new(),
+        }
+    }
+
+    /// The folder that paths in directives start from.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The text of a file, with Unix line ends.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<String> {
+        let path = path.as_ref();
+        let text = fs::read_to_string(self.root.join(path))
+            .with_context(|| format!("cannot read {}", path.display()))?;
+        Ok(text.replace("\r\n", "\n"))
+    }
+
+    /// Compiles and runs programs against the library as it is now.
+    pub fn programs(&self) -> Result<&Programs> {
+        shared(self.programs.get_or_init(|| Programs::new(&self.tools)))
+    }
+
+    pub(crate) fn api(&self) -> Result<&Api> {
+        shared(self.api.get_or_init(Api::build))
+    }
+}
+
+fn shared<T>(result: &Result<T>) -> Result<&T> {
+    result.as_ref().map_err(|error| anyhow!("{error:#}"))
+}

@@ -1,0 +1,36 @@
+use std::net::Ipv4Addr;
+
+use anyhow::{Context, Result};
+use axum::Router;
+use tokio::{net::TcpListener, runtime};
+use tower_http::services::{ServeDir, ServeFile};
+
+use crate::{book, root};
+
+/// Builds the book and serves it on loopback.
+#[derive(clap::Args)]
+pub struct Args {
+    /// The port to listen on; 0 takes any free one.
+    #[arg(long, default_value_t = 3000)]
+    port: u16,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let runtime = runtime::Builder::new_current_thread()
+        .enable_all()
+        .build()?;
+    runtime.block_on(serve(args.port))
+}
+
+async fn serve(port: u16) -> Result<()> {
+    // A port that is taken shows before the build, not after it.
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .await
+        .with_context(|| format!("cannot listen on port {port}; choose another with --port"))?;
+    book::run(book::Args {})?;
+
+    let site = root().join("target/book");
+    let files = ServeDir::new(&site).not_found_service(ServeFile::new(site.join("404.html")));
+    println!("Serving the book at http://{}/", listener.local_addr()?);
+    Ok(axum::serve(listener, Router::new().fallback_service(files)).await?)
+}
