@@ -8,6 +8,7 @@ mod budget;
 mod cases;
 mod interpreter;
 mod program;
+mod readable;
 mod schedulers;
 pub mod streams;
 
