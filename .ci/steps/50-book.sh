@@ -1,0 +1,2 @@
+# shellcheck shell=bash
+cargo xtask book

@@ -1,0 +1,5 @@
+# shellcheck shell=bash
+source .ci/lib.sh
+
+need_conda actionlint
+actionlint
