@@ -89,10 +89,9 @@ pub trait Policy: 'static {
     }
     // ANCHOR_END: hooks
 
-    /// Names the policy in a trace, even from behind `dyn Policy`.
-    #[cfg(feature = "tracing")]
-    #[doc(hidden)]
-    fn type_name(&self) -> &'static str {
+    /// What the `tracing` feature calls this policy, without any path. One that wraps another
+    /// can pass on that one's name.
+    fn name(&self) -> &'static str {
         std::any::type_name::<Self>()
     }
 }

@@ -58,7 +58,7 @@ impl Tag {
         static NEXT: AtomicU64 = AtomicU64::new(1);
         Self {
             action: NEXT.fetch_add(1, Ordering::Relaxed),
-            scheduler: scheduler_name(policy.type_name()),
+            scheduler: scheduler_name(policy.name()),
             notification,
             at: Location::caller(),
         }
@@ -188,7 +188,7 @@ pub(crate) fn dropped<T>(task: &T) {
 /// Until the result is dropped, whatever the host is asked for is asked for by this policy.
 #[inline]
 pub(crate) fn placing(policy: &(impl Policy + ?Sized)) -> Option<Placing> {
-    let name = || Some(scheduler_name(policy.type_name()));
+    let name = || Some(scheduler_name(policy.name()));
     super::host::is_enabled().then(|| Placing(PLACING.replace(name())))
 }
 
