@@ -29,6 +29,8 @@ pub(super) struct TestHost {
     /// What to blame if the test never goes idle.
     pub(super) busy_with: Cell<&'static str>,
     pub(super) limit: Cell<u64>,
+    /// Every subscription that the test made or served, to be ended with it.
+    pub(super) subscriptions: Subscription,
     this: Weak<Self>,
 }
 
@@ -63,6 +65,7 @@ impl TestHost {
             booked_turns: Rc::default(),
             busy_with: Cell::new(""),
             limit: Cell::new(limit),
+            subscriptions: Subscription::new(),
             this: this.clone(),
         });
         host.context.replace(Some(HostContext::new(host.clone())));
@@ -204,10 +207,11 @@ impl TestHost {
 
     /// Abandons every task and refuses new ones, so that nothing outlives the test.
     pub(super) fn shut_down(&self) {
+        let mut failure = FirstPanic::default();
+        failure.catch(|| self.subscriptions.unsubscribe());
         self.context.take();
         let requests = self.requests.take().by_id.into_values();
         let frames = std::iter::from_fn(|| self.frames.borrow_mut().pop_front());
-        let mut failure = FirstPanic::default();
         for task in requests.map(|request| request.task).chain(frames) {
             failure.catch(move || task.abandon());
         }

@@ -37,6 +37,8 @@
 //! when they are subscribed to, expectations schedule their subscribing and unsubscribing when
 //! they are written, and hot sources schedule theirs last, when the test is flushed. When it is the
 //! turn of a scheduler's work, microtasks go before timers, and older timers before newer ones.
+//! [`set_timeout`](crate::host::set_timeout) is a timer like any other here, where RxJS would put
+//! it after every interval.
 
 mod draw;
 mod error;

@@ -17,8 +17,11 @@ const CONTEXT: usize = 30;
 pub(super) fn show(value: &impl Debug) -> String {
     let text = format!("{value:?}");
     let mut characters = text.chars();
-    match [(); 4].map(|()| characters.next()) {
-        [Some('\'' | '"'), Some(only), Some('\'' | '"'), None] => only.into(),
+    match [(); 5].map(|()| characters.next()) {
+        [Some('\'' | '"'), Some(only), Some('\'' | '"'), None, _]
+        | [Some('\'' | '"'), Some('\\'), Some(only @ ('\'' | '"' | '\\')), Some(_), None] => {
+            only.into()
+        }
         _ => text,
     }
 }

@@ -56,6 +56,7 @@ impl Script {
 
     fn log(self: &Rc<Self>, subscription: &Subscription) {
         let (script, index) = (self.clone(), self.log.borrow().len());
+        self.host.subscriptions.add(subscription.clone());
         self.log.borrow_mut().push((self.host.now(), None));
         subscription
             .add_teardown(move || script.log.borrow_mut()[index].1 = Some(script.host.now()));

@@ -11,7 +11,6 @@ use super::error::or_fail;
 use super::host::TestHost;
 use super::source::Script;
 use super::{parse, report, Expect, Recording, Source, Timeline};
-use crate::first_panic::FirstPanic;
 use crate::host::{self, Host};
 use crate::observable::{Observable, Subject, Subscriber};
 use crate::operators::BasicOperators;
@@ -49,7 +48,6 @@ pub fn marbles(test: impl FnOnce(&mut Marbles)) {
         host: host.clone(),
         unplayed: RefCell::default(),
         checks: RefCell::default(),
-        subscriptions: Subscription::new(),
     };
     host.enter(|| test(&mut marbles));
     marbles.flush();
@@ -70,8 +68,6 @@ pub struct Marbles {
     /// Hot sources that start at the next flush.
     unplayed: RefCell<Vec<Rc<Script>>>,
     checks: RefCell<Vec<PlacedCheck>>,
-    /// Everything that the test has subscribed to, to be ended with it.
-    subscriptions: Subscription,
 }
 
 impl Marbles {
@@ -184,7 +180,7 @@ impl Marbles {
     ) -> Expect<'_, S::Item, S::Error> {
         let [start, end] = or_fail(parse::subscription(subscription));
         let (start, subscription) = (start.unwrap_or_default(), Subscription::new());
-        self.subscriptions.add(subscription.clone());
+        self.host.subscriptions.add(subscription.clone());
         let actual = self.record(stream, start, &subscription);
         if let Some(end) = end {
             let subscription = subscription.clone();
@@ -226,10 +222,10 @@ impl Marbles {
         S: Observable<Item = Inner>,
         Inner: Observable,
     {
-        let (host, subscriptions) = (self.host.clone(), self.subscriptions.clone());
+        let host = self.host.clone();
         let recordings = stream.map(move |inner| {
             let recording = Recording::of(Vec::new());
-            recording.record(inner, &host, host.now(), &subscriptions);
+            recording.record(inner, &host, host.now(), &host.subscriptions);
             recording
         });
         self.expect_during(recordings, subscription)
@@ -319,7 +315,7 @@ impl Marbles {
         let mut history = Vec::new();
         for script in self.unplayed.take() {
             if let Some(subject) = script.subject.clone() {
-                let out = Subscriber::new(subject, &self.subscriptions.child());
+                let out = Subscriber::new(subject, &self.host.subscriptions.child());
                 history.extend(
                     script
                         .timeline
@@ -404,12 +400,7 @@ impl Marbles {
 
 impl Drop for Marbles {
     fn drop(&mut self) {
-        let mut failure = FirstPanic::default();
-        self.host.enter(|| {
-            failure.catch(|| self.subscriptions.unsubscribe());
-            failure.catch(|| self.host.shut_down());
-        });
-        failure.resume_unless_unwinding();
+        self.host.enter(|| self.host.shut_down());
     }
 }
 

@@ -1,3 +1,20 @@
 //! Tests of the marble-testing module itself.
 
+mod failures;
+mod fuzz;
+mod order;
 mod running;
+mod syntax;
+
+use std::panic::{catch_unwind, AssertUnwindSafe};
+
+use rx_scheduler::testing::{marbles, Marbles};
+
+/// The message of a marble test that must fail.
+fn failure(test: impl FnOnce(&mut Marbles)) -> String {
+    let panic = catch_unwind(AssertUnwindSafe(|| marbles(test))).expect_err("the test passed");
+    match panic.downcast::<String>() {
+        Ok(message) => *message,
+        Err(panic) => panic.downcast::<&str>().unwrap().to_string(),
+    }
+}
