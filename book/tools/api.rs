@@ -9,6 +9,7 @@ use regex::Regex;
 use crate::cargo;
 
 const CRATE: &str = "rx_scheduler";
+const NATIVE_FEATURES: &str = "--features=futures,threads,tokio,tracing";
 const MEMBER_KINDS: [&str; 6] = [
     "tymethod",
     "method",
@@ -37,12 +38,11 @@ impl Api {
             .target_directory
             .join("book-api");
         let target_option = format!("--target-dir={}", target.display());
-        let features = cargo::native_features()?;
         cargo::run(&[
             "doc",
             "--no-deps",
             "--package=rx-scheduler",
-            &features,
+            NATIVE_FEATURES,
             &target_option,
         ])?;
 

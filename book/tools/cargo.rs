@@ -1,15 +1,12 @@
 //! Runs cargo on this repository.
 
 use std::path::PathBuf;
-use std::{fs, process::Command};
+use std::process::Command;
 
 use anyhow::{ensure, Context, Result};
 use serde::Deserialize;
 
 use crate::repository;
-
-/// The features of the library that build outside a browser.
-const NATIVE_FEATURES: [&str; 4] = ["tokio", "futures", "threads", "tracing"];
 
 /// Runs cargo and returns its stdout.
 pub fn run(args: &[&str]) -> Result<String> {
@@ -25,20 +22,6 @@ pub fn run(args: &[&str]) -> Result<String> {
         String::from_utf8_lossy(&output.stderr)
     );
     Ok(String::from_utf8(output.stdout)?)
-}
-
-/// The option that turns on the native features that the library declares.
-pub fn native_features() -> Result<String> {
-    let manifest: toml::Table = fs::read_to_string(repository().join("Cargo.toml"))?.parse()?;
-    let declared = |name: &&str| {
-        manifest
-            .get("features")
-            .and_then(|all| all.get(name))
-            .is_some()
-    };
-    let names = NATIVE_FEATURES.into_iter().filter(declared);
-    let names: Vec<String> = names.map(|name| format!("rx-scheduler/{name}")).collect();
-    Ok(format!("--features={}", names.join(",")))
 }
 
 /// The parts of `cargo metadata` that the book needs.

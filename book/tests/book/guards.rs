@@ -53,11 +53,12 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("missing_definition", "[a][absent]", "broken link"),
     ("missing_in_html", "<a href=\"absent.html\">a</a>", "broken link"),
     ("link_out_of_the_site", "[a](../../src/lib.rs)", "broken link"),
+    ("missing_api_member", "[a](api:Scheduler::no_such_method)", "the API has no"),
     ("missing_api_item", "[a](api:NoSuchItem)", "the API has no"),
 ];
 
 const SOUND: &str = r#"# A `sound` page
-[Top](page.md#a-sound-page), [the API](api:) and `{{#quoted}}`.
+[Top](page.md#a-sound-page), [the API](api:), [a method](api:Scheduler::now) and `{{#quoted}}`.
 ```rust
 # use pretty_assertions::assert_eq;
 use rx_scheduler as _;
@@ -118,6 +119,7 @@ pub fn trials() -> Vec<Trial> {
         trial("guards::sound_page_passes", || Fixture::new(SOUND)?.check()),
         trial("guards::expansions_read_well", expansions_read_well),
         trial("guards::broken_library", broken_library),
+        trial("guards::gated_listing", gated_listing),
         trial("guards::unlisted_page", unlisted_page),
         trial("guards::hang", hang),
     ];
@@ -149,6 +151,15 @@ fn broken_library() -> Result<()> {
     let fixture = Fixture::new("{{#listing src/part.rs:part}}")?;
     fixture.check()?;
     fixture.write("src/part.rs", &PART.replace("-> u8", "-> bool"))?;
+    fails(fixture.check(), &["page.md:1", "E0308"])
+}
+
+fn gated_listing() -> Result<()> {
+    let fixture = Fixture::new("{{#listing src/part.rs}}")?;
+    fixture.write(
+        "src/part.rs",
+        "#[cfg(feature = \"tokio\")]\nfn f() -> u8 { true }",
+    )?;
     fails(fixture.check(), &["page.md:1", "E0308"])
 }
 

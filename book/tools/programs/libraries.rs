@@ -39,9 +39,8 @@ struct Target {
 impl Libraries {
     /// Builds `book/scope`, and gathers it with its dependencies.
     pub fn build() -> Result<Self> {
-        let features = cargo::native_features()?;
         let format = "--message-format=json-render-diagnostics";
-        let messages = cargo::run(&["build", "--package=book-scope", &features, format])?;
+        let messages = cargo::run(&["build", "--package=book-scope", format])?;
         let artifacts: Vec<Artifact> = messages
             .lines()
             .filter_map(|line| serde_json::from_str(line).ok())

@@ -26,6 +26,8 @@ pub(super) fn ask(tools: &Path, mode: Mode, libraries: &Path, source: &str) -> R
         .args(["skeptic", mode.get_name()])
         .arg(libraries)
         .env("RUST_BACKTRACE", "0")
+        // The library reads this as it compiles, and here no cargo sets it.
+        .env("CARGO_CRATE_NAME", "rx_scheduler")
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
