@@ -1,0 +1,141 @@
+//! What the schedulers ask of the host, and what a scheduler written outside the crate gets.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::task::Waker;
+use std::time::Duration;
+
+use pretty_assertions::assert_eq;
+use rx_scheduler::host::{FrameId, Host, MicrotaskId, Task, TimerId};
+use rx_scheduler::prelude::*;
+use rx_scheduler::scheduler::{CancelBatch, Line, Place, Policy, Ticket};
+
+use crate::support::*;
+
+struct Spy(Rc<dyn Host>, Log);
+
+macro_rules! spy_on {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty $(, $word:literal)?;)*) => {
+        impl Host for Spy {
+            $(fn $name(&self, $($argument: $kind),*) -> $result {
+                $(self.1.push($word);)?
+                self.0.$name($($argument),*)
+            })*
+        }
+    };
+}
+
+spy_on! {
+    now() -> Duration;
+    set_interval(period: Duration, task: Rc<dyn Task>) -> TimerId, "set";
+    clear_interval(id: TimerId) -> (), "clear";
+    period(id: TimerId) -> Option<Duration>;
+    queue_microtask(task: Rc<dyn Task>) -> MicrotaskId, "request";
+    cancel_microtask(id: MicrotaskId) -> (), "withdraw";
+    request_frame(task: Rc<dyn Task>) -> FrameId, "request";
+    cancel_frame(id: FrameId) -> (), "withdraw";
+    waker(task: Rc<dyn Task>, until: &Subscription) -> Waker;
+}
+
+fn requests(program: impl FnOnce(&Log)) -> String {
+    let log = Log::default();
+    EventLoop::virtual_time()
+        .delegate(|inner| Spy(inner, log.clone()))
+        .run(|| program(&log));
+    log.take()
+}
+
+#[test]
+fn an_interval_is_kept_only_for_the_first_reschedule_at_the_same_delay() {
+    let rescheduling = |delays: &'static [u64]| {
+        requests(|log| {
+            let log = log.clone();
+            Async.schedule_with(ms(5), delays, move |action, delays| {
+                log.push("run");
+                delays
+                    .iter()
+                    .for_each(|delay| action.schedule_after(ms(*delay), &[]));
+            });
+        })
+    };
+    assert_eq!(rescheduling(&[]), "set run clear");
+    assert_eq!(rescheduling(&[5]), "set run run clear");
+    assert_eq!(rescheduling(&[6]), "set run clear set run clear");
+    assert_eq!(rescheduling(&[5, 5]), "set run clear set run clear");
+}
+
+#[test]
+fn a_batch_asks_once_and_withdraws_when_it_empties() {
+    for scheduler in &all_schedulers()[1..3] {
+        let asked = requests(|log| {
+            let actions = [(); 3].map(|()| scheduler.schedule(|| unreachable!()));
+            for action in actions {
+                log.push("cancel");
+                action.unsubscribe();
+            }
+            scheduler.schedule(log.says("a"));
+            scheduler.schedule(log.says("b"));
+        });
+        assert_eq!(asked, "request cancel cancel cancel withdraw request a b");
+    }
+}
+
+#[test]
+fn cancel_batch_spares_the_plain_scheduler() {
+    let (log, event_loop) = (Log::default(), EventLoop::virtual_time());
+    let victim = event_loop.enter(|| {
+        CancelBatch(Asap).schedule(log.says("before"));
+        CancelBatch(Asap).schedule(|| fail("boom"));
+        Asap.schedule(log.says("plain"));
+        CancelBatch(Asap).schedule(log.says("victim"))
+    });
+    assert_eq!(panic_message(|| event_loop.run_until_idle()), "boom");
+    event_loop.run_until_idle();
+    assert_eq!(log.take(), "before plain");
+    assert!(victim.is_closed());
+}
+
+/// Runs work inside `schedule`, even recursively.
+#[derive(Default)]
+struct Immediate(RefCell<Line<Rc<dyn Task>>>);
+
+impl Policy for Immediate {
+    fn host(&self) -> Option<&dyn Host> {
+        None
+    }
+
+    fn request(&self, task: Rc<dyn Task>) -> Place {
+        Place::Line(self.0.borrow_mut().push_back(task))
+    }
+
+    fn recycle(&self, _: Ticket) {}
+
+    fn flush(&self) {
+        let task = self.0.borrow_mut().pop_front();
+        task.unwrap().execute();
+    }
+}
+
+#[derive(Clone)]
+struct Recursive;
+
+impl Scheduler for Recursive {
+    type Policy = Immediate;
+
+    fn policy(&self) -> Rc<Immediate> {
+        rx_scheduler::host::local::<Self, _>(Rc::default)
+    }
+}
+
+#[test]
+fn no_policy_can_make_an_action_reenter_itself() {
+    let log = Log::default();
+    let inner = log.clone();
+    Recursive.schedule_with(ms(0), 1, move |action, n| {
+        if n < 3 {
+            action.schedule(n + 1);
+        }
+        inner.push(n);
+    });
+    assert_eq!(log.take(), "1 2 3");
+}

@@ -1,0 +1,183 @@
+use std::rc::Rc;
+
+use pretty_assertions::assert_eq;
+use rx_scheduler::prelude::*;
+
+use crate::support::*;
+
+fn logging(log: &Log, text: &'static str) -> Subscription {
+    let subscription = Subscription::new();
+    subscription.add_teardown(log.says(text));
+    subscription
+}
+
+#[test]
+fn members_end_once_depth_first_in_the_order_added() {
+    let log = Log::default();
+    let (parent, child) = (logging(&log, "a"), logging(&log, "b"));
+    parent.add(child.clone());
+    parent.add_teardown(log.says("d"));
+    child.add(logging(&log, "c"));
+    assert_eq!(log.take(), "");
+    parent.unsubscribe();
+    parent.unsubscribe();
+    assert_eq!(log.take(), "a b c d");
+    assert!(parent.is_closed() && child.is_closed());
+}
+
+#[test]
+fn what_is_added_after_the_end_ends_at_once() {
+    let (log, closed) = (Log::default(), Subscription::default());
+    closed.unsubscribe();
+    closed.add_teardown(log.says("teardown"));
+    closed.add(logging(&log, "child"));
+    assert_eq!(log.take(), "teardown child");
+    assert!(closed.child().is_closed());
+}
+
+#[test]
+fn a_child_ends_without_its_parents_and_only_once_with_them() {
+    let log = Log::default();
+    let parents = [(); 5].map(|()| Subscription::new());
+    let child = logging(&log, "child");
+    parents.iter().for_each(|parent| parent.add(child.clone()));
+    parents[3].unsubscribe();
+    assert_eq!(
+        parents.each_ref().map(Subscription::is_closed),
+        [false, false, false, true, false]
+    );
+    parents.iter().for_each(Subscription::unsubscribe);
+    assert_eq!(log.take(), "child");
+}
+
+#[test]
+fn remove_unties_one_parent_however_often_it_was_added() {
+    let (first, second, child) = (
+        Subscription::new(),
+        Subscription::new(),
+        Subscription::new(),
+    );
+    for parent in [&first, &first, &second, &first] {
+        parent.add(child.clone());
+    }
+    first.remove(&child);
+    first.unsubscribe();
+    assert!(!child.is_closed());
+    second.unsubscribe();
+    assert!(child.is_closed());
+}
+
+#[test]
+fn cycles_end() {
+    let log = Log::default();
+    let (a, b) = (logging(&log, "a"), logging(&log, "b"));
+    a.add(a.clone());
+    a.add(b.clone());
+    b.add(a.clone());
+    b.unsubscribe();
+    assert_eq!(log.take(), "b a");
+}
+
+#[test]
+fn dropping_frees_without_cancelling() {
+    let (log, held) = (Log::default(), Rc::new(()));
+    let (parent, kept, copy) = (logging(&log, "parent"), logging(&log, "kept"), held.clone());
+    parent.add(parent.clone());
+    parent.child().add_teardown(move || drop(copy));
+    parent.add(kept.clone());
+    drop(parent);
+    assert_eq!((log.take().as_str(), Rc::strong_count(&held)), ("", 1));
+    kept.unsubscribe();
+    assert_eq!(log.take(), "kept");
+}
+
+#[test]
+fn a_panicking_teardown_spares_the_rest_and_the_first_goes_on() {
+    let (log, parent) = (Log::default(), Subscription::new());
+    parent.child().add_teardown(|| fail("first"));
+    parent.add_teardown(|| fail("second"));
+    parent.add_teardown(log.says("ran"));
+    assert_eq!(panic_message(|| parent.unsubscribe()), "first");
+    assert_eq!(log.take(), "ran");
+}
+
+#[test]
+fn a_teardown_may_use_its_own_family() {
+    let (log, parent) = (Log::default(), Subscription::new());
+    let (this, later, inner) = (parent.clone(), logging(&log, "later"), log.clone());
+    let sibling = later.clone();
+    parent.add_teardown(move || {
+        this.unsubscribe();
+        this.add_teardown(inner.says("added"));
+        sibling.unsubscribe();
+    });
+    parent.add(later);
+    parent.unsubscribe();
+    assert_eq!(log.take(), "added later");
+}
+
+#[test]
+fn a_guard_unsubscribes_and_never_panics_twice() {
+    let failing = || {
+        let subscription = Subscription::new();
+        subscription.add_teardown(|| fail("teardown"));
+        subscription.guard()
+    };
+    assert_eq!(panic_message(|| drop(failing())), "teardown");
+    let unwinding = || {
+        let _guard = failing();
+        fail("body");
+    };
+    assert_eq!(panic_message(unwinding), "body");
+}
+
+#[test]
+fn a_panic_in_one_part_ends_the_whole_stream_and_nothing_above_it() {
+    let (bag, subject) = (Subscription::new(), Subject::new());
+    let stream = subject
+        .clone()
+        .tap(|()| fail("boom"))
+        .observe_on(Queue)
+        .observe_on(Queue)
+        .subscribe(|()| {});
+    bag.add(stream.clone());
+    assert_eq!(panic_message(|| subject.next(())), "boom");
+    assert!(stream.is_closed() && !bag.is_closed());
+}
+
+#[test]
+fn a_stream_can_be_attached_to_an_action() {
+    let (log, subject) = (Log::default(), Subject::<u8>::new());
+    let action = Queue.action(|_, ()| {});
+    let seen = log.clone();
+    let observer = rx_scheduler::observable::observer(move |n| seen.push(n), |_| {}, || {});
+    subject.clone().attach(observer, &action.subscription());
+    subject.next(1);
+    subject.complete();
+    assert_eq!(log.take(), "1");
+    assert!(action.is_closed());
+}
+
+#[test]
+fn debug_shows_the_state() {
+    assert_eq!(
+        format!("{:?}", Subscription::new()),
+        "Subscription { closed: false }"
+    );
+    assert_eq!(
+        format!("{:?}", Queue.action(|_, ()| {})),
+        "Action { closed: false }"
+    );
+    let event_loop = EventLoop::virtual_time();
+    assert_eq!(
+        format!("{event_loop:?}"),
+        "EventLoop { now: 0ns, virtual: true, .. }"
+    );
+    event_loop.run(|| {
+        Asap.schedule(|| {});
+        let context = rx_scheduler::host::HostContext::new(rx_scheduler::host::current());
+        let all = format!("{:?}", (Asap.policy(), Queue.policy(), Async.policy(), &all_schedulers()[0], context));
+        let expected = "(Batch { waiting: 1, .. }, Trampoline { waiting: 0, .. }, Intervals { .. }, AnyScheduler { .. }, HostContext { .. })";
+        assert_eq!(all, expected);
+    });
+}
