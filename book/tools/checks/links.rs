@@ -35,9 +35,7 @@ pub fn check(workspace: &Workspace, file: &Path, text: &str, faults: &mut Faults
                 ..
             }) => {}
             Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => {
-                if !dest_url.starts_with("api:") {
-                    note(follow(workspace, file, &dest_url));
-                }
+                note(follow(workspace, file, &dest_url));
             }
             Event::Html(html) | Event::InlineHtml(html) => {
                 for address in ADDRESS.captures_iter(&html) {
@@ -59,7 +57,8 @@ pub fn check(workspace: &Workspace, file: &Path, text: &str, faults: &mut Faults
 }
 
 fn follow(workspace: &Workspace, from: &Path, address: &str) -> Result<()> {
-    if ["https://", "http://", "mailto:"]
+    // An `api:` link is checked as it is resolved.
+    if ["https://", "http://", "mailto:", "api:"]
         .iter()
         .any(|scheme| address.starts_with(scheme))
     {
