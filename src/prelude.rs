@@ -1,10 +1,18 @@
 //! What most programs need: `use rx_scheduler::prelude::*;`.
 
 pub use crate::host::EventLoop;
-pub use crate::observable::{BoxObservable, Observable, Observer, Subject, Subscriber};
-pub use crate::operators::{BasicOperators, SchedulingOperators};
+pub use crate::observable::{
+    BehaviorSubject, BoxObservable, Observable, Observer, ReplaySubject, Subject, Subscriber,
+};
+pub use crate::operators::{
+    combine_latest, concat, merge, BasicOperators, CombiningOperators, RecoveryOperators,
+    SchedulingOperators, TimeOperators, TimeoutError,
+};
 pub use crate::scheduler::{Action, AnimationFrame, Asap, Async, Queue, Scheduler};
-pub use crate::sources::{create, from_iter, interval, of, timer, timer_at};
+pub use crate::sources::{
+    animation_frames, create, defer, empty, from_iter, interval, never, of, scheduled, throw,
+    timer, timer_at,
+};
 pub use crate::Subscription;
 
 #[cfg(feature = "futures")]

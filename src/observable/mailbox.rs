@@ -6,14 +6,14 @@ use std::collections::VecDeque;
 use crate::first_panic::FirstPanic;
 
 /// Handles one message at a time, with sole access to its own state.
-pub(super) trait Recipient {
+pub(crate) trait Recipient {
     type Message;
     fn receive(&mut self, message: Self::Message);
 }
 
 // ANCHOR: mailbox
 /// Lets shared handles reach a [`Recipient`] without ever re-entering it.
-pub(super) struct Mailbox<R: Recipient> {
+pub(crate) struct Mailbox<R: Recipient> {
     /// Out of the cell while it is receiving, so that no borrow is held while user code runs.
     recipient: Cell<Option<R>>,
     waiting: RefCell<VecDeque<R::Message>>,
@@ -22,7 +22,7 @@ pub(super) struct Mailbox<R: Recipient> {
 impl<R: Recipient> Mailbox<R> {
     /// Delivers `message` now, or after the ones before it if the recipient is busy.
     #[inline]
-    pub(super) fn send(&self, message: R::Message) {
+    pub(crate) fn send(&self, message: R::Message) {
         let Some(mut recipient) = self.recipient.take() else {
             return self.waiting.borrow_mut().push_back(message);
         };
@@ -36,11 +36,25 @@ impl<R: Recipient> Mailbox<R> {
     }
     // ANCHOR_END: mailbox
 
-    pub(super) fn new(recipient: R) -> Self {
+    pub(crate) fn new(recipient: R) -> Self {
         Self {
             recipient: Cell::new(Some(recipient)),
             waiting: RefCell::default(),
         }
+    }
+
+    /// Makes whatever is sent during `work` wait until it has returned.
+    pub(crate) fn hold(&self, work: impl FnOnce()) {
+        let Some(recipient) = self.recipient.take() else {
+            return work();
+        };
+        let mut failure = FirstPanic::default();
+        failure.catch(work);
+        self.recipient.set(Some(recipient));
+        if let Some(first) = self.next_waiting() {
+            failure.catch(|| self.send(first));
+        }
+        failure.resume();
     }
 
     #[inline]

@@ -7,6 +7,7 @@ mod boxed;
 mod guarded;
 mod mailbox;
 mod observer;
+mod replay;
 mod subject;
 mod subscriber;
 
@@ -15,8 +16,10 @@ use std::convert::Infallible;
 use crate::Subscription;
 pub use boxed::{BoxObservable, OnceObservable};
 pub(crate) use guarded::Guarded;
-pub(crate) use observer::{forward, BoxObserver};
+pub(crate) use mailbox::{Mailbox, Recipient};
+pub(crate) use observer::{end, forward, stateful, BoxObserver};
 pub use observer::{observer, Notification, Observer};
+pub use replay::{BehaviorSubject, ReplaySubject};
 pub use subject::Subject;
 pub use subscriber::Subscriber;
 

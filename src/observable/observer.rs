@@ -128,6 +128,49 @@ where
     }
 }
 
+/// An observer that lends `state` to `next` for each value, and gives it to `end` with the ending.
+#[inline]
+pub(crate) fn stateful<S: 'static, T, E>(
+    state: S,
+    next: impl FnMut(&mut S, T) + 'static,
+    end: impl FnOnce(S, Result<(), E>) + 'static,
+) -> impl Observer<T, E> {
+    Stateful { state, next, end }
+}
+
+struct Stateful<S, N, X> {
+    state: S,
+    next: N,
+    end: X,
+}
+
+impl<S: 'static, T, E, N, X> Observer<T, E> for Stateful<S, N, X>
+where
+    N: FnMut(&mut S, T) + 'static,
+    X: FnOnce(S, Result<(), E>) + 'static,
+{
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        (self.next)(&mut self.state, value);
+    }
+
+    fn on_error(self, error: E) {
+        (self.end)(self.state, Err(error));
+    }
+
+    fn on_complete(self) {
+        (self.end)(self.state, Ok(()));
+    }
+}
+
+/// Gives `observer` either ending.
+pub(crate) fn end<T, E>(observer: impl Observer<T, E>, ending: Result<(), E>) {
+    match ending {
+        Ok(()) => observer.on_complete(),
+        Err(error) => observer.on_error(error),
+    }
+}
+
 /// Any observer, behind one type.
 pub(crate) struct BoxObserver<T, E>(Box<dyn Erased<T, E>>);
 
@@ -142,10 +185,7 @@ impl<T, E, O: Observer<T, E>> Erased<T, E> for O {
     }
 
     fn end(self: Box<Self>, ending: Result<(), E>) {
-        match ending {
-            Ok(()) => self.on_complete(),
-            Err(error) => self.on_error(error),
-        }
+        end(*self, ending);
     }
 }
 

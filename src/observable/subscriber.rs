@@ -101,6 +101,15 @@ impl<T, E> Subscriber<T, E> {
     pub fn subscription(&self) -> &Subscription {
         &self.0.subscription
     }
+
+    pub(crate) fn end(&self, ending: Result<(), E>) {
+        self.notify(ending.map_or_else(Notification::Error, |()| Notification::Complete));
+    }
+
+    /// Makes whatever is sent during `work` wait until it has returned.
+    pub(crate) fn hold(&self, work: impl FnOnce()) {
+        self.0.mailbox.hold(work);
+    }
 }
 
 impl<T, E> Observer<T, E> for Subscriber<T, E> {

@@ -40,6 +40,26 @@ impl<T, E> Junction<T, E> {
         })
     }
 
+    /// Makes a junction that waits for `count` inputs, each of which must then be connected.
+    pub(crate) fn expecting(
+        count: usize,
+        observer: impl Observer<T, E>,
+        subscription: &Subscription,
+    ) -> Rc<Self> {
+        let junction = Self::new(observer, subscription);
+        junction.open_inputs.set(count);
+        if count == 0 {
+            junction.out.complete();
+        }
+        junction
+    }
+
+    /// Subscribes to an input that is already counted, and sends its values on.
+    pub(crate) fn connect(self: &Rc<Self>, input: impl Observable<Item = T, Error = E>) {
+        self.open_inputs.set(self.open_inputs.get() - 1);
+        self.join(input, |junction, value| junction.next(value));
+    }
+
     pub(crate) fn next(&self, value: T) {
         self.out.next(value);
     }

@@ -70,13 +70,13 @@ pub struct Timer<Sch = Async> {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Due {
+pub(crate) enum Due {
     After(Duration),
     At(Duration),
 }
 
 impl Due {
-    fn delay(self, scheduler: &impl Scheduler) -> Duration {
+    pub(crate) fn delay(self, scheduler: &impl Scheduler) -> Duration {
         match self {
             Self::After(delay) => delay,
             Self::At(Duration::MAX) => Duration::MAX,

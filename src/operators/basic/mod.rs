@@ -1,14 +1,19 @@
 //! Operators that need no scheduler and no shared state, and so inline into one loop.
 
+mod accumulate;
 mod errors;
 mod map;
+mod select;
 mod take;
 
 use std::convert::Infallible;
+use std::marker::PhantomData;
 
 use crate::observable::Observable;
+pub use accumulate::{Collect, Scan};
 pub use errors::MapErr;
 pub use map::{Filter, Map, Tap};
+pub use select::{DistinctUntilChanged, Skip, StartWith, TakeWhile};
 pub use take::Take;
 
 /// Operators that look at one notification at a time.
@@ -21,6 +26,15 @@ pub trait BasicOperators: Observable {
     /// use rx_scheduler::prelude::*;
     ///
     /// of([21]).map(|n| n * 2).subscribe(|n| assert_eq!(n, 42));
+    /// ```
+    ///
+    /// A closure of the wrong type is reported at the call, as "type mismatch in closure
+    /// arguments", with both signatures:
+    ///
+    /// ```compile_fail,E0631
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// let _ = of([21_u32]).map(|text: String| text.len());
     /// ```
     fn map<U, F: FnMut(Self::Item) -> U>(self, project: F) -> Map<Self, F> {
         Map {
@@ -75,6 +89,114 @@ pub trait BasicOperators: Observable {
         }
     }
 
+    /// Sends values while `predicate` accepts them, and completes at the first that it refuses.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// from_iter(1..)
+    ///     .take_while(|n| *n < 3)
+    ///     .collect()
+    ///     .subscribe(|all: Vec<_>| assert_eq!(all, [1, 2]));
+    /// ```
+    #[doc(alias = "takeWhile")]
+    fn take_while<F: FnMut(&Self::Item) -> bool>(self, predicate: F) -> TakeWhile<Self, F> {
+        TakeWhile {
+            source: self,
+            predicate,
+            inclusive: false,
+        }
+    }
+
+    /// Drops the first `count` values.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of([1, 2, 3]).skip(2).subscribe(|n| assert_eq!(n, 3));
+    /// ```
+    fn skip(self, count: usize) -> Skip<Self> {
+        Skip {
+            source: self,
+            count,
+        }
+    }
+
+    /// Drops a value that equals the last one sent.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of([1, 1, 2, 1])
+    ///     .distinct_until_changed()
+    ///     .collect()
+    ///     .subscribe(|all: Vec<_>| assert_eq!(all, [1, 2, 1]));
+    /// ```
+    #[doc(alias = "distinctUntilChanged", alias = "dedup")]
+    fn distinct_until_changed(self) -> DistinctUntilChanged<Self>
+    where
+        Self::Item: Clone + PartialEq,
+    {
+        DistinctUntilChanged(self)
+    }
+
+    /// Sends `first`, and then subscribes to the source.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of([1, 2]).start_with(0).collect().subscribe(|all: Vec<_>| assert_eq!(all, [0, 1, 2]));
+    /// ```
+    #[doc(alias = "startWith")]
+    fn start_with(self, first: Self::Item) -> StartWith<Self, Self::Item> {
+        StartWith {
+            source: self,
+            first,
+        }
+    }
+
+    /// Folds each value into a total that starts as `seed`, and sends every new total.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of([1, 2, 3])
+    ///     .scan(0, |sum, n| sum + n)
+    ///     .collect()
+    ///     .subscribe(|sums: Vec<_>| assert_eq!(sums, [1, 3, 6]));
+    /// ```
+    fn scan<A: Clone, F: FnMut(A, Self::Item) -> A>(self, seed: A, fold: F) -> Scan<Self, A, F> {
+        Scan {
+            source: self,
+            seed,
+            fold,
+        }
+    }
+
+    /// Sends all the values as one collection when the source completes.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of(['r', 'x']).collect::<String>().subscribe(|word| assert_eq!(word, "rx"));
+    /// ```
+    #[doc(alias = "toArray")]
+    fn collect<C: Default + Extend<Self::Item>>(self) -> Collect<Self, C> {
+        Collect(self, PhantomData)
+    }
+
     /// Fails with `project(error)` when the source fails.
     ///
     /// # Examples
@@ -101,6 +223,7 @@ pub trait BasicOperators: Observable {
     /// use rx_scheduler::prelude::*;
     ///
     /// let cached: BoxObservable<u32, String> = of([1]).fallible().boxed();
+    /// cached.subscribe_all(|n| assert_eq!(n, 1), |error| panic!("{error}"), || {});
     /// ```
     fn fallible<X>(self) -> Fallible<Self, X>
     where

@@ -1,0 +1,102 @@
+//! `merge` and `concat`: a `merge_map` over a list of sources.
+
+use std::convert::identity;
+
+use super::{CombiningOperators, Either};
+use crate::observable::{Observable, Observer};
+use crate::operators::BasicOperators;
+use crate::sources::from_iter;
+use crate::Subscription;
+
+/// Subscribes to every source at once, and sends their values as they come.
+///
+/// It completes when they all have. Sources of different types need
+/// [`boxed`](Observable::boxed), or the method [`merge`](CombiningOperators::merge).
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+/// use std::time::Duration;
+///
+/// let after = |seconds| timer(Duration::from_secs(seconds)).map(move |_| seconds);
+/// EventLoop::virtual_time().run(|| {
+///     merge([3, 1, 2].map(after)).collect().subscribe(|all: Vec<_>| assert_eq!(all, [1, 2, 3]))
+/// });
+/// ```
+#[doc(alias = "mergeAll")]
+pub fn merge<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
+    MergeAll {
+        sources,
+        limit: usize::MAX,
+    }
+}
+
+/// Subscribes to each source when the one before it has completed. The list must be finite.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// concat([of([1, 2]), of([3, 4])]).collect().subscribe(|all: Vec<_>| assert_eq!(all, [1, 2, 3, 4]));
+/// ```
+#[doc(alias = "concatAll")]
+pub fn concat<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
+    MergeAll { sources, limit: 1 }
+}
+
+/// The observable that the functions [`merge`] and [`concat()`] return.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct MergeAll<I> {
+    sources: I,
+    limit: usize,
+}
+
+impl<S: Observable, I: IntoIterator<Item = S> + 'static> Observable for MergeAll<I> {
+    type Item = S::Item;
+    type Error = S::Error;
+
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        from_iter(self.sources)
+            .fallible()
+            .merge_map(identity)
+            .limit(self.limit)
+            .attach(observer, subscription);
+    }
+}
+
+/// The observable that the methods [`merge`](CombiningOperators::merge) and
+/// [`concat`](CombiningOperators::concat) return.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Merge<A, B>(MergeAll<[Either<A, B>; 2]>);
+
+impl<A, B> Merge<A, B> {
+    pub(super) fn new(first: A, second: B, limit: usize) -> Self {
+        let sources = [Either::First(first), Either::Second(second)];
+        Self(MergeAll { sources, limit })
+    }
+}
+
+impl<A: Observable, B: Observable<Item = A::Item, Error = A::Error>> Observable for Merge<A, B> {
+    type Item = A::Item;
+    type Error = A::Error;
+
+    fn attach(self, observer: impl Observer<A::Item, A::Error>, subscription: &Subscription) {
+        self.0.attach(observer, subscription);
+    }
+}
+
+impl<A: Observable, B: Observable<Item = A::Item, Error = A::Error>> Observable for Either<A, B> {
+    type Item = A::Item;
+    type Error = A::Error;
+
+    fn attach(self, observer: impl Observer<A::Item, A::Error>, subscription: &Subscription) {
+        match self {
+            Self::First(source) => source.attach(observer, subscription),
+            Self::Second(source) => source.attach(observer, subscription),
+        }
+    }
+}

@@ -1,0 +1,249 @@
+//! Operators with more than one source, or more than one subscriber.
+
+mod latest;
+mod merge;
+mod merge_map;
+mod share;
+mod switch_map;
+mod take_until;
+
+use crate::observable::Observable;
+pub use latest::{combine_latest, CombineLatest, CombineLatestAll, WithLatestFrom};
+pub use merge::{concat, merge, Merge, MergeAll};
+pub use merge_map::MergeMap;
+pub use share::Share;
+pub use switch_map::SwitchMap;
+pub use take_until::TakeUntil;
+
+/// One of two sources, or a value from one of them.
+#[derive(Clone, Debug)]
+enum Either<A, B> {
+    First(A),
+    Second(B),
+}
+
+/// Operators with more than one source, or more than one subscriber.
+///
+/// The sources have one error type, and an error from any of them ends the stream. To join one
+/// that cannot fail to one that can, call [`fallible`](super::BasicOperators::fallible) on it.
+pub trait CombiningOperators: Observable {
+    /// Sends the values of both sources as they come, and completes when both have.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// EventLoop::new().run(|| {
+    ///     scheduled([1, 2], Asap)
+    ///         .merge(of([0]))
+    ///         .collect()
+    ///         .subscribe(|all: Vec<_>| assert_eq!(all, [0, 1, 2]))
+    /// });
+    /// ```
+    #[doc(alias = "mergeWith")]
+    fn merge<B>(self, other: B) -> Merge<Self, B>
+    where
+        B: Observable<Item = Self::Item, Error = Self::Error>,
+    {
+        Merge::new(self, other, 2)
+    }
+
+    /// Subscribes to `other` when this source has completed.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of([1]).fallible().concat(throw("broken")).subscribe_all(
+    ///     |n| assert_eq!(n, 1),
+    ///     |error| assert_eq!(error, "broken"),
+    ///     || panic!("it fails"),
+    /// );
+    /// ```
+    #[doc(alias = "concatWith", alias = "chain")]
+    fn concat<B>(self, other: B) -> Merge<Self, B>
+    where
+        B: Observable<Item = Self::Item, Error = Self::Error>,
+    {
+        Merge::new(self, other, 1)
+    }
+
+    /// Sends the latest pair whenever either source sends, once both have.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of([1, 2])
+    ///     .combine_latest(of(['a', 'b']))
+    ///     .collect()
+    ///     .subscribe(|all: Vec<_>| assert_eq!(all, [(2, 'a'), (2, 'b')]));
+    /// ```
+    #[doc(alias = "combineLatestWith")]
+    fn combine_latest<B>(self, other: B) -> CombineLatest<Self, B>
+    where
+        Self::Item: Clone,
+        B: Observable<Item: Clone, Error = Self::Error>,
+    {
+        CombineLatest(self, other)
+    }
+
+    /// Pairs each value with the latest from `other`, and drops those that come before its first.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// of(["click"]).with_latest_from(of([1, 2])).subscribe(|pair| assert_eq!(pair, ("click", 2)));
+    /// ```
+    #[doc(alias = "withLatestFrom")]
+    fn with_latest_from<B>(self, other: B) -> WithLatestFrom<Self, B>
+    where
+        B: Observable<Item: Clone, Error = Self::Error>,
+    {
+        WithLatestFrom {
+            source: self,
+            other,
+        }
+    }
+
+    /// Completes when `notifier` sends a value. The notifier's own completion changes nothing.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     interval(Duration::from_secs(2))
+    ///         .take_until(timer(Duration::from_secs(5)))
+    ///         .collect()
+    ///         .subscribe(|ticks: Vec<_>| assert_eq!(ticks, [0, 1]))
+    /// });
+    /// ```
+    #[doc(alias = "takeUntil")]
+    fn take_until<N: Observable<Error = Self::Error>>(self, notifier: N) -> TakeUntil<Self, N> {
+        TakeUntil {
+            source: self,
+            notifier,
+        }
+    }
+
+    /// Subscribes to `project(value)` for each value, and unsubscribes from the one before it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     of(["r", "rx"])
+    ///         .switch_map(|query| of([query]).delay(Duration::from_millis(50)))
+    ///         .subscribe(|answered| assert_eq!(answered, "rx"))
+    /// });
+    /// ```
+    ///
+    /// A closure of the wrong type is reported at the call, here as "the trait `Observable` is not
+    /// implemented for `u32`":
+    ///
+    /// ```compile_fail,E0277
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// let _ = of([1_u32]).switch_map(|n| n + 1);
+    /// ```
+    #[doc(alias = "switchMap")]
+    fn switch_map<N, F>(self, project: F) -> SwitchMap<Self, F>
+    where
+        N: Observable<Error = Self::Error>,
+        F: FnMut(Self::Item) -> N,
+    {
+        SwitchMap {
+            source: self,
+            project,
+        }
+    }
+
+    /// Subscribes to `project(value)` for each value, and sends all their values as they come.
+    ///
+    /// [`limit`](MergeMap::limit) says how many may run at once.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// let event_loop = EventLoop::virtual_time();
+    /// let download = |_file| timer(Duration::from_secs(1));
+    /// event_loop.run(|| from_iter(0..6).merge_map(download).limit(2).subscribe(|_| {}));
+    /// assert_eq!(event_loop.now().as_secs(), 3);
+    /// ```
+    #[doc(alias = "mergeMap", alias = "flat_map")]
+    fn merge_map<N, F>(self, project: F) -> MergeMap<Self, F>
+    where
+        N: Observable<Error = Self::Error>,
+        F: FnMut(Self::Item) -> N,
+    {
+        MergeMap {
+            source: self,
+            project,
+            limit: usize::MAX,
+        }
+    }
+
+    /// Like [`merge_map`](Self::merge_map), one at a time and in order.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     of([3, 1, 2])
+    ///         .concat_map(|n| of([n]).delay(Duration::from_secs(n)))
+    ///         .collect()
+    ///         .subscribe(|all: Vec<_>| assert_eq!(all, [3, 1, 2]))
+    /// });
+    /// ```
+    #[doc(alias = "concatMap")]
+    fn concat_map<N, F>(self, project: F) -> MergeMap<Self, F>
+    where
+        N: Observable<Error = Self::Error>,
+        F: FnMut(Self::Item) -> N,
+    {
+        self.merge_map(project).limit(1)
+    }
+
+    /// Lets every clone of the result share one subscription to the source.
+    ///
+    /// The first subscriber starts the source and the last to leave stops it. After that, or after
+    /// an ending, the next subscriber starts it anew. A panic unsubscribes them all.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// let event_loop = EventLoop::virtual_time();
+    /// let ticks = interval(Duration::from_secs(2)).take(3).share();
+    /// event_loop.enter(|| ticks.clone().subscribe(|_| {}));
+    /// event_loop.run_for(Duration::from_secs(3));
+    /// event_loop.run(|| ticks.collect().subscribe(|rest: Vec<_>| assert_eq!(rest, [1, 2])));
+    /// ```
+    fn share(self) -> Share<Self>
+    where
+        Self: Clone + Observable<Item: Clone, Error: Clone>,
+    {
+        Share::new(self)
+    }
+}
+
+impl<S: Observable> CombiningOperators for S {}

@@ -1,0 +1,79 @@
+use std::cell::Cell;
+use std::rc::Rc;
+
+use crate::observable::{stateful, Guarded, Observable, Observer, Subscriber};
+use crate::Subscription;
+
+/// The observable that [`switch_map`](super::CombiningOperators::switch_map) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct SwitchMap<S, F> {
+    pub(super) source: S,
+    pub(super) project: F,
+}
+
+impl<S, N, F> Observable for SwitchMap<S, F>
+where
+    S: Observable,
+    N: Observable<Error = S::Error>,
+    F: FnMut(S::Item) -> N + 'static,
+{
+    type Item = N::Item;
+    type Error = S::Error;
+
+    fn attach(self, observer: impl Observer<N::Item, S::Error>, subscription: &Subscription) {
+        let switch = Rc::new(Switch {
+            out: Subscriber::new(observer, subscription),
+            inner: Cell::new(None),
+            source_done: Cell::new(false),
+        });
+        let mut project = self.project;
+        let observer = stateful(
+            switch,
+            move |switch, value| switch.switch_to(|| project(value)),
+            |switch, ending| {
+                switch.source_done.set(true);
+                let inner = switch.inner.take();
+                let is_last = inner.is_none();
+                switch.inner.set(inner);
+                switch.end(ending, is_last);
+            },
+        );
+        self.source.attach(observer, &subscription.child());
+    }
+}
+
+struct Switch<T: 'static, E: 'static> {
+    out: Subscriber<T, E>,
+    inner: Cell<Option<Subscription>>,
+    source_done: Cell<bool>,
+}
+
+impl<T, E> Switch<T, E> {
+    fn switch_to<N: Observable<Item = T, Error = E>>(self: &Rc<Self>, make: impl FnOnce() -> N) {
+        if let Some(old) = self.inner.take() {
+            old.unsubscribe();
+        }
+        if self.out.is_closed() {
+            return;
+        }
+        let (inner, part) = (make(), self.out.subscription().child());
+        self.inner.set(Some(part.clone()));
+        let observer = stateful(
+            self.clone(),
+            |switch, value| switch.out.next(value),
+            |switch, ending| {
+                switch.inner.set(None);
+                switch.end(ending, switch.source_done.get());
+            },
+        );
+        // Guarded, since a closure in the inner pipeline may itself cause the next switch.
+        inner.attach(Guarded::new(observer, &part), &part);
+    }
+
+    fn end(&self, ending: Result<(), E>, is_last: bool) {
+        if is_last || ending.is_err() {
+            self.out.end(ending);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! The one timer that a time operator keeps.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use crate::scheduler::{run_once, Action, Scheduler};
+use crate::Subscription;
+
+/// Holds at most one action, which is cancelled with the stream.
+pub(super) struct Alarm<Sch> {
+    scheduler: Sch,
+    stream: Subscription,
+    action: Rc<Cell<Option<Subscription>>>,
+}
+
+impl<Sch: Scheduler> Alarm<Sch> {
+    pub(super) fn new(scheduler: Sch, stream: &Subscription) -> Self {
+        let action = Rc::new(Cell::new(None));
+        let last = action.clone();
+        stream.add_teardown(move || cancel(last.take()));
+        Self {
+            scheduler,
+            stream: stream.clone(),
+            action,
+        }
+    }
+
+    #[inline]
+    pub(super) fn now(&self) -> Duration {
+        self.scheduler.now()
+    }
+
+    /// Runs `work` once after `delay`, in place of whatever was set before.
+    pub(super) fn set(&self, delay: Duration, work: impl FnOnce() + 'static) {
+        let stream = self.stream.clone();
+        self.set_with(delay, move || stream.protect(work), run_once);
+    }
+
+    /// The same for work that may reschedule itself. The operator travels as `state`, so that an
+    /// action that has finished does not keep it alive.
+    pub(super) fn set_with<S: 'static>(
+        &self,
+        delay: Duration,
+        state: S,
+        work: impl FnMut(&Action<S>, S) + 'static,
+    ) {
+        if !self.stream.is_closed() {
+            let action = self.scheduler.action(work);
+            cancel(self.action.replace(Some(action.subscription())));
+            action.schedule_after(delay, state);
+        }
+    }
+
+    pub(super) fn clear(&self) {
+        cancel(self.action.take());
+    }
+}
+
+fn cancel(action: Option<Subscription>) {
+    if let Some(action) = action {
+        action.unsubscribe();
+    }
+}

@@ -1,0 +1,111 @@
+use std::fmt;
+use std::time::Duration;
+
+use super::spans::{cut, Collector, Plan};
+use crate::observable::{end, Guarded, Observable, Observer};
+use crate::scheduler::{Async, Scheduler};
+use crate::Subscription;
+
+/// The observable that [`buffer_time`](super::TimeOperators::buffer_time) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct BufferTime<S: Observable, Sch = Async> {
+    pub(super) source: S,
+    pub(super) plan: Plan,
+    pub(super) copier: Copier<S>,
+    pub(super) scheduler: Sch,
+}
+
+choose_scheduler!(BufferTime<S: Observable> { source, plan, copier });
+
+impl<S: Observable, Sch> BufferTime<S, Sch> {
+    /// Sends a buffer early when it holds `max_size` values.
+    ///
+    /// # Panics
+    ///
+    /// If `max_size` is zero.
+    #[track_caller]
+    #[doc(alias = "maxBufferSize")]
+    pub fn max_size(mut self, max_size: usize) -> Self {
+        self.plan.set_max_size(max_size);
+        self
+    }
+
+    /// Opens a buffer every `period`, not as the last one closes. They may overlap or leave gaps.
+    #[doc(alias = "bufferCreationInterval")]
+    pub fn every(mut self, period: Duration) -> Self
+    where
+        S::Item: Clone,
+    {
+        self.plan.every = Some(period);
+        self.copier = Copier(Clone::clone);
+        self
+    }
+}
+
+impl<S: Observable, Sch: Scheduler> Observable for BufferTime<S, Sch> {
+    type Item = Vec<S::Item>;
+    type Error = S::Error;
+
+    fn attach(self, observer: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
+        let buffers = Buffers(Guarded::new(observer, subscription), self.copier.0);
+        cut(
+            self.source,
+            self.plan,
+            self.scheduler,
+            buffers,
+            subscription,
+        );
+    }
+}
+
+struct Buffers<O, T>(O, fn(&T) -> T);
+
+impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
+    type Contents = Vec<T>;
+
+    fn open(&mut self) -> Vec<T> {
+        Vec::new()
+    }
+
+    fn copy(&self, value: &T) -> T {
+        (self.1)(value)
+    }
+
+    #[inline]
+    fn add(buffer: &mut Vec<T>, value: T) {
+        buffer.push(value);
+    }
+
+    fn close(&mut self, buffer: Vec<T>) {
+        self.0.on_next(buffer);
+    }
+
+    fn end(mut self, open: impl Iterator<Item = Vec<T>>, ending: Result<(), E>) {
+        if ending.is_ok() {
+            open.for_each(|buffer| self.0.on_next(buffer));
+        }
+        end(self.0, ending);
+    }
+}
+
+/// `Clone::clone` as a value, so that only buffers that can overlap ask their values for `Clone`.
+pub(super) struct Copier<S: Observable>(fn(&S::Item) -> S::Item);
+
+impl<S: Observable> Default for Copier<S> {
+    fn default() -> Self {
+        Self(|_| unreachable!("buffers overlap only after `every`, which sets the copier"))
+    }
+}
+
+impl<S: Observable> Clone for Copier<S> {
+    fn clone(&self) -> Self {
+        Self(self.0)
+    }
+}
+
+impl<S: Observable> fmt::Debug for Copier<S> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Copier")
+    }
+}

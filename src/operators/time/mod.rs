@@ -1,0 +1,276 @@
+//! Operators that drop, group or watch values by the clock.
+
+mod alarm;
+mod buffer;
+mod debounce;
+mod sample;
+mod spans;
+mod stamp;
+mod throttle;
+mod timeout;
+mod window;
+
+use std::time::Duration;
+
+use crate::observable::Observable;
+use crate::scheduler::Async;
+use crate::sources::Due;
+pub use buffer::BufferTime;
+pub use debounce::DebounceTime;
+pub use sample::SampleTime;
+use spans::Plan;
+pub use stamp::{Stamped, TimeInterval, Timed, Timestamp};
+use throttle::Window;
+pub use throttle::{AuditTime, ThrottleTime};
+pub use timeout::{FallBack, Timeout, TimeoutError};
+pub use window::WindowTime;
+
+/// Operators that drop, group or watch values by the clock.
+///
+/// Each uses [`Async`] unless `.on(scheduler)` follows it. An error is never delayed, and drops
+/// whatever is being held. `Duration::MAX` means never.
+pub trait TimeOperators: Observable {
+    /// Sends a value once `quiet` has passed without a newer one. Completion sends it at once.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     let typed = Subject::new();
+    ///     typed
+    ///         .clone()
+    ///         .debounce_time(Duration::from_millis(300))
+    ///         .subscribe(|text| assert_eq!((text, Async.now().as_millis()), ("rx", 300)));
+    ///     typed.next("r");
+    ///     typed.next("rx");
+    /// });
+    /// ```
+    #[doc(alias = "debounceTime")]
+    fn debounce_time(self, quiet: Duration) -> DebounceTime<Self> {
+        DebounceTime {
+            source: self,
+            quiet,
+            scheduler: Async,
+        }
+    }
+
+    /// Sends a value, then drops the others for `length`.
+    ///
+    /// [`leading`](ThrottleTime::leading) and [`trailing`](ThrottleTime::trailing) choose which
+    /// edges of that window send.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     of([1, 2, 3])
+    ///         .throttle_time(Duration::from_secs(1))
+    ///         .trailing(true)
+    ///         .collect()
+    ///         .subscribe(|sent: Vec<_>| assert_eq!(sent, [1, 3]))
+    /// });
+    /// ```
+    #[doc(alias = "throttleTime")]
+    fn throttle_time(self, length: Duration) -> ThrottleTime<Self> {
+        ThrottleTime {
+            source: self,
+            window: Window {
+                length,
+                leading: true,
+                trailing: false,
+                reopens: true,
+            },
+            scheduler: Async,
+        }
+    }
+
+    /// When a value comes, waits for `length` and then sends the latest. Completion waits too.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     of([1, 2, 3])
+    ///         .audit_time(Duration::ZERO)
+    ///         .on(AnimationFrame)
+    ///         .subscribe(|n| assert_eq!((n, Async.now().as_millis()), (3, 16)))
+    /// });
+    /// ```
+    #[doc(alias = "auditTime")]
+    fn audit_time(self, length: Duration) -> AuditTime<Self> {
+        AuditTime {
+            source: self,
+            length,
+            scheduler: Async,
+        }
+    }
+
+    /// Every `period`, sends the latest value if it is new. Completion drops one that is waiting.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     interval(Duration::from_millis(30))
+    ///         .sample_time(Duration::from_millis(100))
+    ///         .take(2)
+    ///         .collect()
+    ///         .subscribe(|samples: Vec<_>| assert_eq!(samples, [2, 5]))
+    /// });
+    /// ```
+    #[doc(alias = "sampleTime")]
+    fn sample_time(self, period: Duration) -> SampleTime<Self> {
+        SampleTime {
+            source: self,
+            period,
+            scheduler: Async,
+        }
+    }
+
+    /// Sends the values of each `length` of time as a `Vec`, even an empty one.
+    ///
+    /// Completion sends what is left. See also [`max_size`](BufferTime::max_size) and
+    /// [`every`](BufferTime::every).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     of([1, 2, 3])
+    ///         .buffer_time(Duration::from_secs(1))
+    ///         .max_size(2)
+    ///         .collect()
+    ///         .subscribe(|batches: Vec<_>| assert_eq!(batches, [vec![1, 2], vec![3]]))
+    /// });
+    /// ```
+    #[doc(alias = "bufferTime")]
+    fn buffer_time(self, length: Duration) -> BufferTime<Self> {
+        BufferTime {
+            source: self,
+            plan: Plan::new(length),
+            copier: Default::default(),
+            scheduler: Async,
+        }
+    }
+
+    /// Like [`buffer_time`](Self::buffer_time), but sends each span as an observable as it opens.
+    ///
+    /// A window does not replay, so subscribe to it at once. It stops with the outer stream.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     interval(Duration::from_millis(30))
+    ///         .window_time(Duration::from_millis(100))
+    ///         .merge_map(|window| window.take(1))
+    ///         .take(2)
+    ///         .collect()
+    ///         .subscribe(|firsts: Vec<_>| assert_eq!(firsts, [0, 3]))
+    /// });
+    /// ```
+    #[doc(alias = "windowTime")]
+    fn window_time(self, length: Duration) -> WindowTime<Self>
+    where
+        Self::Item: Clone,
+        Self::Error: Clone,
+    {
+        WindowTime {
+            source: self,
+            plan: Plan::new(length),
+            scheduler: Async,
+        }
+    }
+
+    /// Fails with [`TimeoutError::Elapsed`] if any value takes longer than `each` to come.
+    ///
+    /// [`first_within`](Timeout::first_within) gives the first value another limit, and
+    /// [`fall_back`](Timeout::fall_back) switches instead of failing. To limit only the first
+    /// value, pass `Duration::MAX` here. As in RxJS, an `each` of zero applies only to the first.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     timer(Duration::from_secs(5)).timeout(Duration::from_secs(1)).subscribe_all(
+    ///         |_| panic!("too late"),
+    ///         |error| assert_eq!(error, TimeoutError::Elapsed),
+    ///         || panic!("it fails"),
+    ///     )
+    /// });
+    /// ```
+    fn timeout(self, each: Duration) -> Timeout<Self> {
+        Timeout {
+            source: self,
+            first: Due::After(each),
+            each,
+            then: (),
+            scheduler: Async,
+        }
+    }
+
+    /// Pairs each value with the time on the scheduler's clock.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     interval(Duration::from_secs(1))
+    ///         .timestamp()
+    ///         .take(3)
+    ///         .subscribe(|tick| assert_eq!(tick.timestamp.as_secs(), tick.value + 1))
+    /// });
+    /// ```
+    fn timestamp(self) -> Timestamp<Self> {
+        Timestamp {
+            source: self,
+            scheduler: Async,
+        }
+    }
+
+    /// Pairs each value with the time since the one before it, or since subscribing.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     interval(Duration::from_secs(1))
+    ///         .time_interval()
+    ///         .take(3)
+    ///         .subscribe(|tick| assert_eq!(tick.interval.as_secs(), 1))
+    /// });
+    /// ```
+    #[doc(alias = "timeInterval")]
+    fn time_interval(self) -> TimeInterval<Self> {
+        TimeInterval(self.timestamp())
+    }
+}
+
+impl<S: Observable> TimeOperators for S {}

@@ -1,0 +1,178 @@
+//! Cutting a stream into spans of time. `buffer_time` and `window_time` are both this.
+
+use std::collections::VecDeque;
+use std::rc::{Rc, Weak};
+use std::time::Duration;
+
+use crate::observable::{stateful, Mailbox, Observable, Recipient};
+use crate::operators::{execute_schedule, execute_schedule_repeat};
+use crate::scheduler::Scheduler;
+use crate::Subscription;
+
+/// When spans open and close.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Plan {
+    length: Duration,
+    /// Without it, each span opens as the one before it closes.
+    pub(super) every: Option<Duration>,
+    max_size: usize,
+}
+
+impl Plan {
+    pub(super) fn new(length: Duration) -> Self {
+        Self {
+            length,
+            every: None,
+            max_size: usize::MAX,
+        }
+    }
+
+    #[track_caller]
+    pub(super) fn set_max_size(&mut self, max_size: usize) {
+        assert!(max_size > 0, "`max_size` must be at least 1");
+        self.max_size = max_size;
+    }
+}
+
+/// What becomes of the values in a span.
+pub(super) trait Collector<T, E>: 'static {
+    type Contents;
+    fn open(&mut self) -> Self::Contents;
+    /// Makes the value for a span that overlaps another.
+    fn copy(&self, value: &T) -> T;
+    fn add(contents: &mut Self::Contents, value: T);
+    fn close(&mut self, contents: Self::Contents);
+    fn end(self, open: impl Iterator<Item = Self::Contents>, ending: Result<(), E>);
+}
+
+/// Subscribes to `source`, and hands its values to `collector` span by span.
+pub(super) fn cut<S: Observable, Sch: Scheduler>(
+    source: S,
+    plan: Plan,
+    scheduler: Sch,
+    collector: impl Collector<S::Item, S::Error>,
+    stream: &Subscription,
+) {
+    let inbox = Rc::new_cyclic(|inbox| {
+        Mailbox::new(Box::new(Spans {
+            collector: Some(collector),
+            open: VecDeque::new(),
+            closed: 0,
+            plan,
+            scheduler: scheduler.clone(),
+            stream: stream.clone(),
+            inbox: inbox.clone(),
+        }))
+    });
+    if let Some(every) = plan.every {
+        let inbox = inbox.clone();
+        execute_schedule_repeat(stream, &scheduler, every, move || inbox.send(Event::Open));
+    }
+    inbox.send(Event::Open);
+    let observer = stateful(
+        inbox,
+        |inbox, value| inbox.send(Event::Next(value)),
+        |inbox, ending| inbox.send(Event::End(ending)),
+    );
+    source.attach(observer, &stream.child());
+}
+
+/// Events are handled one at a time, so a value pushed by a handler finds the next span open.
+enum Event<T, E> {
+    Open,
+    Next(T),
+    /// Time is up for the span with this number.
+    Close(u64),
+    End(Result<(), E>),
+}
+
+struct Spans<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> {
+    collector: Option<C>,
+    /// Oldest first, which is the order in which they fill up and run out of time.
+    open: VecDeque<Span<C::Contents>>,
+    closed: u64,
+    plan: Plan,
+    scheduler: Sch,
+    stream: Subscription,
+    inbox: Weak<Mailbox<Box<Self>>>,
+}
+
+struct Span<Contents> {
+    contents: Contents,
+    size: usize,
+    timer: Subscription,
+}
+
+impl<T, E, C: Collector<T, E>, Sch: Scheduler> Recipient for Box<Spans<T, E, C, Sch>> {
+    type Message = Event<T, E>;
+
+    #[inline]
+    fn receive(&mut self, event: Event<T, E>) {
+        let stream = self.stream.clone();
+        stream.protect(|| match event {
+            _ if stream.is_closed() => {}
+            Event::Open => self.open_next(),
+            Event::Next(value) => self.add(value),
+            Event::Close(number) if number >= self.closed => self.close_oldest(),
+            Event::Close(_) => {}
+            Event::End(ending) => self.end(ending),
+        });
+    }
+}
+
+impl<T, E, C: Collector<T, E>, Sch: Scheduler> Spans<T, E, C, Sch> {
+    fn open_next(&mut self) {
+        let (Some(collector), Some(inbox)) = (&mut self.collector, self.inbox.upgrade()) else {
+            return;
+        };
+        let contents = collector.open();
+        let number = self.closed + self.open.len() as u64;
+        let close = move || inbox.send(Event::Close(number));
+        self.open.push_back(Span {
+            contents,
+            size: 0,
+            timer: execute_schedule(&self.stream, &self.scheduler, self.plan.length, close),
+        });
+    }
+
+    /// Gives `value` to every span that is open now. Only the newest gets it without a copy.
+    #[inline]
+    fn add(&mut self, value: T) {
+        let Some(older) = self.open.len().checked_sub(1) else {
+            return;
+        };
+        for newer in (1..=older).rev() {
+            if let Some(copy) = self.collector.as_ref().map(|it| it.copy(&value)) {
+                self.add_to(self.open.len() - 1 - newer, copy);
+            }
+        }
+        self.add_to(self.open.len() - 1, value);
+    }
+
+    #[inline]
+    fn add_to(&mut self, position: usize, value: T) {
+        let span = &mut self.open[position];
+        C::add(&mut span.contents, value);
+        span.size += 1;
+        if span.size >= self.plan.max_size {
+            self.close_oldest();
+        }
+    }
+
+    fn close_oldest(&mut self) {
+        if let (Some(collector), Some(span)) = (&mut self.collector, self.open.pop_front()) {
+            self.closed += 1;
+            span.timer.unsubscribe();
+            collector.close(span.contents);
+        }
+        if self.plan.every.is_none() {
+            self.open_next();
+        }
+    }
+
+    fn end(&mut self, ending: Result<(), E>) {
+        if let Some(collector) = self.collector.take() {
+            collector.end(self.open.drain(..).map(|span| span.contents), ending);
+        }
+    }
+}

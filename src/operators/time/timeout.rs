@@ -1,0 +1,191 @@
+use std::cell::Cell;
+use std::convert::Infallible;
+use std::error::Error;
+use std::fmt;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::alarm::Alarm;
+use crate::observable::{forward, Observable, Observer, Subscriber};
+use crate::operators::BasicOperators;
+use crate::scheduler::{Async, Scheduler};
+use crate::sources::{throw, Due};
+use crate::Subscription;
+
+/// Why a stream with a [`timeout`](super::TimeOperators::timeout) failed.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::operators::TimeoutError;
+///
+/// assert_eq!(TimeoutError::Source("refused").to_string(), "refused");
+/// assert_eq!(<TimeoutError>::Elapsed.to_string(), "timed out waiting for a value");
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TimeoutError<E = Infallible> {
+    /// No value came in time.
+    Elapsed,
+    /// The source itself failed.
+    Source(E),
+}
+
+impl<E: fmt::Display> fmt::Display for TimeoutError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Elapsed => f.write_str("timed out waiting for a value"),
+            Self::Source(error) => error.fmt(f),
+        }
+    }
+}
+
+impl<E: Error> Error for TimeoutError<E> {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        match self {
+            Self::Elapsed => None,
+            Self::Source(error) => error.source(),
+        }
+    }
+}
+
+/// The observable that [`timeout`](super::TimeOperators::timeout) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Timeout<S, Then = (), Sch = Async> {
+    pub(super) source: S,
+    pub(super) first: Due,
+    pub(super) each: Duration,
+    pub(super) then: Then,
+    pub(super) scheduler: Sch,
+}
+
+/// Marks a [`Timeout`] that has a [`fall_back`](Timeout::fall_back).
+#[derive(Clone, Debug)]
+pub struct FallBack<B>(B);
+
+choose_scheduler!(Timeout<S, Then> { source, first, each, then });
+
+impl<S, Then, Sch> Timeout<S, Then, Sch> {
+    /// Gives the first value a limit of its own.
+    #[doc(alias = "first")]
+    pub fn first_within(mut self, limit: Duration) -> Self {
+        self.first = Due::After(limit);
+        self
+    }
+
+    /// Gives the first value until `deadline` on the scheduler's clock.
+    pub fn first_by(mut self, deadline: Duration) -> Self {
+        self.first = Due::At(deadline);
+        self
+    }
+}
+
+impl<S: Observable, Sch> Timeout<S, (), Sch> {
+    /// Switches to `other` instead of failing, so the stream keeps the source's error type.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::time::Duration;
+    ///
+    /// EventLoop::virtual_time().run(|| {
+    ///     never()
+    ///         .timeout(Duration::from_secs(1))
+    ///         .fall_back(of(["cached"]))
+    ///         .subscribe(|reply| assert_eq!(reply, "cached"))
+    /// });
+    /// ```
+    #[doc(alias = "with", alias = "timeoutWith")]
+    pub fn fall_back<B>(self, other: B) -> Timeout<S, FallBack<B>, Sch>
+    where
+        B: Observable<Item = S::Item, Error = S::Error>,
+    {
+        self.rebuild(|source| source, FallBack(other))
+    }
+
+    fn rebuild<New, Then>(
+        self,
+        wrap: impl FnOnce(S) -> New,
+        then: Then,
+    ) -> Timeout<New, Then, Sch> {
+        Timeout {
+            source: wrap(self.source),
+            first: self.first,
+            each: self.each,
+            then,
+            scheduler: self.scheduler,
+        }
+    }
+}
+
+impl<S: Observable, Sch: Scheduler> Observable for Timeout<S, (), Sch> {
+    type Item = S::Item;
+    type Error = TimeoutError<S::Error>;
+
+    fn attach(self, observer: impl Observer<S::Item, Self::Error>, subscription: &Subscription) {
+        let fail = FallBack(throw(TimeoutError::Elapsed));
+        self.rebuild(|source| source.map_err(TimeoutError::Source), fail)
+            .attach(observer, subscription);
+    }
+}
+
+impl<S, B, Sch> Observable for Timeout<S, FallBack<B>, Sch>
+where
+    S: Observable,
+    B: Observable<Item = S::Item, Error = S::Error>,
+    Sch: Scheduler,
+{
+    type Item = S::Item;
+    type Error = S::Error;
+
+    // ANCHOR: timeout
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        let watchdog = Rc::new(Watchdog {
+            out: Subscriber::new(observer, subscription),
+            alarm: Alarm::new(self.scheduler.clone(), subscription),
+            source: subscription.child(),
+            fall_back: Cell::new(Some(self.then.0)),
+            seen: Cell::new(false),
+        });
+        let (this, each) = (watchdog.clone(), self.each);
+        let observer = forward(watchdog.out.clone(), move |out, value| {
+            this.alarm.clear();
+            this.seen.set(true);
+            out.next(value);
+            if !each.is_zero() {
+                this.arm(each);
+            }
+        });
+        // Subscribing comes first, so a value that comes at once is never late.
+        self.source.attach(observer, &watchdog.source);
+        if !watchdog.seen.get() {
+            watchdog.arm(self.first.delay(&self.scheduler));
+        }
+    }
+    // ANCHOR_END: timeout
+}
+
+struct Watchdog<B: Observable, Sch> {
+    out: Subscriber<B::Item, B::Error>,
+    alarm: Alarm<Sch>,
+    source: Subscription,
+    fall_back: Cell<Option<B>>,
+    seen: Cell<bool>,
+}
+
+impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
+    fn arm(self: &Rc<Self>, limit: Duration) {
+        if limit != Duration::MAX && !self.source.is_closed() {
+            let this = self.clone();
+            self.alarm.set(limit, move || this.switch());
+        }
+    }
+
+    fn switch(&self) {
+        self.source.unsubscribe();
+        if let Some(other) = self.fall_back.take() {
+            other.attach(self.out.clone(), &self.out.subscription().child());
+        }
+    }
+}

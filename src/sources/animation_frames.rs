@@ -1,0 +1,62 @@
+use std::convert::Infallible;
+use std::time::Duration;
+
+use crate::observable::{Guarded, Observable, Observer};
+use crate::{host, Subscription};
+
+/// Sends the time in every frame. It asks the host for frames itself, and uses no scheduler.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// EventLoop::virtual_time().run(|| {
+///     animation_frames()
+///         .map(|frame| frame.elapsed.as_millis())
+///         .take_while(|elapsed| *elapsed < 50)
+///         .collect()
+///         .subscribe(|times: Vec<_>| assert_eq!(times, [16, 32, 48]))
+/// });
+/// ```
+#[doc(alias = "animationFrames")]
+pub fn animation_frames() -> AnimationFrames {
+    AnimationFrames(())
+}
+
+/// When a frame came. Sent by [`animation_frames`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Frame {
+    /// The time on the host's clock.
+    pub timestamp: Duration,
+    /// The time since subscribing.
+    pub elapsed: Duration,
+}
+
+/// The observable that [`animation_frames`] returns.
+#[derive(Clone, Copy, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct AnimationFrames(());
+
+impl Observable for AnimationFrames {
+    type Item = Frame;
+    type Error = Infallible;
+
+    fn attach(self, observer: impl Observer<Frame, Infallible>, subscription: &Subscription) {
+        let observer = Guarded::new(observer, subscription);
+        request(observer, host::current().now(), subscription);
+    }
+}
+
+fn request(mut out: impl Observer<Frame, Infallible>, start: Duration, stream: &Subscription) {
+    if stream.is_closed() {
+        return;
+    }
+    let later = stream.clone();
+    stream.add(host::request_frame(move || {
+        let timestamp = host::current().now();
+        let elapsed = timestamp.saturating_sub(start);
+        out.on_next(Frame { timestamp, elapsed });
+        request(out, start, &later);
+    }));
+}

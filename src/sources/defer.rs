@@ -1,0 +1,33 @@
+use crate::observable::{Observable, Observer};
+use crate::Subscription;
+
+/// Calls `make` when it is subscribed to, and subscribes to the result.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+/// use std::time::Duration;
+///
+/// let time = defer(|| of([Async.now().as_secs()]));
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run_for(Duration::from_secs(5));
+/// event_loop.run(|| time.subscribe(|seconds| assert_eq!(seconds, 5)));
+/// ```
+pub fn defer<S: Observable, F: FnOnce() -> S>(make: F) -> Defer<F> {
+    Defer(make)
+}
+
+/// The observable that [`defer`] returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Defer<F>(F);
+
+impl<S: Observable, F: FnOnce() -> S + 'static> Observable for Defer<F> {
+    type Item = S::Item;
+    type Error = S::Error;
+
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        (self.0)().attach(observer, subscription);
+    }
+}

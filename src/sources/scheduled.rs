@@ -1,0 +1,52 @@
+use std::convert::Infallible;
+
+use crate::observable::{Guarded, Observable, Observer};
+use crate::scheduler::Scheduler;
+use crate::Subscription;
+
+/// Sends each item from its own turn on `scheduler`, and completes in one more.
+///
+/// It takes an item only when its turn comes, so the iterator may be endless.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::prelude::*;
+///
+/// EventLoop::virtual_time().run(|| {
+///     scheduled(1..=3, AnimationFrame).subscribe(|n| assert_eq!(Async.now().as_millis(), 16 * n))
+/// });
+/// ```
+pub fn scheduled<I: IntoIterator, Sch: Scheduler>(items: I, scheduler: Sch) -> Scheduled<I, Sch> {
+    Scheduled { items, scheduler }
+}
+
+/// The observable that [`scheduled`] returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Scheduled<I, Sch> {
+    items: I,
+    scheduler: Sch,
+}
+
+// ANCHOR: scheduled
+impl<I: IntoIterator + 'static, Sch: Scheduler> Observable for Scheduled<I, Sch> {
+    type Item = I::Item;
+    type Error = Infallible;
+
+    fn attach(self, observer: impl Observer<I::Item, Infallible>, subscription: &Subscription) {
+        let (mut items, stream) = (self.items.into_iter(), subscription.clone());
+        let action = self.scheduler.action(move |action, mut out: Guarded<_>| {
+            stream.protect(|| match items.next() {
+                Some(item) => {
+                    out.on_next(item);
+                    action.schedule(out);
+                }
+                None => out.on_complete(),
+            });
+        });
+        subscription.add(action.clone());
+        action.schedule(Guarded::new(observer, subscription));
+    }
+}
+// ANCHOR_END: scheduled
