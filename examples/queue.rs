@@ -2,50 +2,56 @@
 
 use rx_scheduler::prelude::*;
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
-/// The way in is at the top left.
-const MAZE: [&str; 5] = [
-    "  #     ", //
-    "  # ### ", //
-    "    #   ", //
-    " ## # ##", //
-    "    #   ", //
-];
+const MAZE: &str = "\
+..#.....
+..#.###.
+....#...
+.##.#.##
+....#...";
 
-type Grid = Rc<RefCell<Vec<Vec<char>>>>;
+/// A row and a column.
+type Square = (usize, usize);
+type Distances = Rc<RefCell<HashMap<Square, usize>>>;
 
-/// Marks a free square with its distance from the way in: a for none, b for one step, and so on.
-fn visit(grid: Grid, row: usize, column: usize, steps: usize) {
+fn is_open((row, column): Square) -> bool {
+    MAZE.lines()
+        .nth(row)
+        .and_then(|line| line.chars().nth(column))
+        == Some('.')
+}
+
+fn visit(distances: Distances, square: Square, steps: usize) {
     // Call this closure directly, and the first route to arrive is no longer the shortest.
     Queue.schedule(move || {
-        match grid
-            .borrow_mut()
-            .get_mut(row)
-            .and_then(|squares| squares.get_mut(column))
-        {
-            Some(square @ ' ') => *square = char::from(b'a' + (steps % 26) as u8),
-            _ => return,
+        if !is_open(square) || distances.borrow().contains_key(&square) {
+            return;
         }
+        distances.borrow_mut().insert(square, steps);
         for (down, right) in [(1, 0), (0, 1), (-1, 0), (0, -1)] {
-            let neighbour = (
-                row.checked_add_signed(down),
-                column.checked_add_signed(right),
-            );
-            if let (Some(row), Some(column)) = neighbour {
-                visit(grid.clone(), row, column, steps + 1);
+            let row = square.0.checked_add_signed(down);
+            let column = square.1.checked_add_signed(right);
+            if let Some(neighbour) = row.zip(column) {
+                visit(distances.clone(), neighbour, steps + 1);
             }
         }
     });
 }
 
 fn main() {
-    let grid: Grid = Rc::new(RefCell::new(MAZE.map(|row| row.chars().collect()).into()));
-
     // No event loop: the outermost call returns when all the work is done.
-    visit(grid.clone(), 0, 0, 0);
+    let distances = Distances::default();
+    visit(distances.clone(), (0, 0), 0);
 
-    for row in grid.borrow().iter() {
-        println!("{}", String::from_iter(row));
+    for (row, line) in MAZE.lines().enumerate() {
+        for (column, mark) in line.chars().enumerate() {
+            match distances.borrow().get(&(row, column)) {
+                Some(steps) => print!("{steps:>3}"),
+                None => print!("{mark:>3}"),
+            }
+        }
+        println!();
     }
 }
