@@ -19,6 +19,16 @@
 //! | [`scheduler`] | When an [`Action`] runs |
 //! | [`host`] | The clock, intervals, microtasks and frames, and our own [`EventLoop`] |
 //! | [`Subscription`] | Cancellation and teardown |
+//!
+//! Every feature is off by default.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `tokio` | `host::TokioLoop`, a host on tokio's timers |
+//! | `futures` | The `futures` module: observables from and into futures and streams |
+//! | `threads` | The `threads` module: workers, pools, channels and a handle that posts to a loop |
+//! | `browser` | `host::install_browser`, a host on a web page's own loop |
+//! | `tracing` | An event for everything that happens to an action |
 
 #![forbid(unsafe_code)]
 

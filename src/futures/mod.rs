@@ -1,4 +1,93 @@
-//! Observables from and into futures and streams.
+//! Observables from and into futures and streams. Needs the `futures` feature.
+//!
+//! The current host polls the futures, so this works on every host, and any thread may wake them.
+//! A future that needs a runtime, such as tokio's `sleep`, still needs that runtime.
+//!
+//! | From | To | With |
+//! |---|---|---|
+//! | `Future` | Observable | [`from_future`], [`from_try_future`] |
+//! | `Stream` | Observable | [`from_stream`], [`from_try_stream`] |
+//! | Observable | `Future` | [`first_value`](FutureOperators::first_value), [`last_value`](FutureOperators::last_value) |
+//! | Observable | `Stream` | [`into_stream`](FutureOperators::into_stream) |
+
+mod error;
+mod from;
+mod into;
+
+use crate::observable::Observable;
+pub use error::AwaitError;
+pub use from::{
+    from_future, from_stream, from_try_future, from_try_stream, FromFuture, FromStream,
+};
+use into::Keep;
+pub use into::{IntoStream, Value};
 
 /// Operators that involve futures.
-pub trait FutureOperators {}
+///
+/// Those that leave the world of observables subscribe at once, on the current host, so they miss
+/// nothing that happens before the first poll. Dropping what they return unsubscribes.
+pub trait FutureOperators: Observable {
+    /// Subscribes, and returns a future of the first value.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{futures::from_future, prelude::*};
+    /// use std::time::Duration;
+    ///
+    /// let program = async { interval(Duration::from_secs(1)).first_value().await };
+    /// EventLoop::virtual_time().run(|| from_future(program).subscribe(|n| assert_eq!(n, Ok(0))));
+    /// ```
+    #[doc(alias = "firstValueFrom")]
+    fn first_value(self) -> Value<Self::Item, Self::Error> {
+        Value::new(crate::operators::BasicOperators::take(self, 1))
+    }
+
+    /// Subscribes, and returns a future of the last value before completion.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// # #[tokio::main]
+    /// # async fn main() {
+    /// assert_eq!(of([1, 2, 3]).last_value().await, Ok(3));
+    /// # }
+    /// ```
+    #[doc(alias = "lastValueFrom", alias = "toPromise")]
+    fn last_value(self) -> Value<Self::Item, Self::Error> {
+        Value::new(self)
+    }
+
+    /// Subscribes, and returns the values as a `Stream`, with up to `capacity` of them buffered.
+    ///
+    /// An observable cannot be told to wait. If a value finds the buffer full, the source is
+    /// unsubscribed, and the stream yields the buffered values and then
+    /// [`AwaitError::Overflow`]. No value is dropped silently. The buffer grows only as needed,
+    /// so `usize::MAX` means no limit.
+    ///
+    /// # Panics
+    ///
+    /// If `capacity` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use futures_lite::{future::block_on, StreamExt};
+    /// use rx_scheduler::{futures::AwaitError, prelude::*};
+    ///
+    /// let items: Vec<_> = block_on(from_iter(1..).into_stream(2).collect());
+    /// assert_eq!(items, [Ok(1), Ok(2), Err(AwaitError::Overflow)]);
+    /// ```
+    #[doc(alias = "eachValueFrom")]
+    fn into_stream(self, capacity: usize) -> IntoStream<Self::Item, Self::Error> {
+        assert!(
+            capacity > 0,
+            "`into_stream` needs room for at least one value"
+        );
+        IntoStream::new(self, Keep::UpTo(capacity))
+    }
+}
+
+impl<S: Observable> FutureOperators for S {}

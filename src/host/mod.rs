@@ -2,19 +2,37 @@
 //!
 //! [`Host`] is that list as a trait, and [`EventLoop`] is a host that runs on the real clock or a
 //! virtual one. The ready-made schedulers use whichever host is [`current`] on their thread.
+//!
+//! | Where the program runs | Host | Feature |
+//! |---|---|---|
+//! | On a thread that it may block | [`EventLoop::new`] | |
+//! | In a test | [`EventLoop::virtual_time`] | |
+//! | In a tokio application | `TokioLoop` | `tokio` |
+//! | In a web page | `install_browser`, on wasm targets | `browser` |
 
+#[cfg(all(feature = "browser", target_family = "wasm"))]
+mod browser;
 mod context;
 mod event_loop;
 mod once;
+#[cfg(any(feature = "futures", feature = "threads"))]
+mod polling;
 
 use std::rc::Rc;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
 use std::time::Duration;
 
 use crate::Subscription;
+#[cfg(all(feature = "browser", target_family = "wasm"))]
+pub use browser::install_browser;
 pub use context::{current, local, try_current, HostContext};
 pub use event_loop::EventLoop;
+#[cfg(feature = "tokio")]
+pub use event_loop::TokioLoop;
 pub use once::{queue_microtask, request_frame, set_timeout};
+#[cfg(any(feature = "futures", feature = "threads"))]
+pub(crate) use polling::{poll_on_host, TURN};
 
 // ANCHOR: task
 /// Something that a host or a scheduler can run later. Every `Fn()` closure is one.
@@ -91,7 +109,8 @@ pub trait Host: 'static {
     fn cancel_frame(&self, id: FrameId);
 
     /// Makes a waker that any thread can use to have `task` run on this host. Several wake-ups
-    /// may share one run. The host keeps the task, and stays alive for it, until `until` ends.
+    /// may share one run. The host keeps the task until `until` ends, and till then stays alive
+    /// for as long as anybody holds the waker.
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker;
 }
 // ANCHOR_END: host
@@ -110,3 +129,8 @@ pub struct MicrotaskId(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FrameId(pub u64);
 // ANCHOR_END: ids
+
+/// Our locks guard plain lists that no panic can leave half-changed, so poison means nothing.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

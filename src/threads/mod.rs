@@ -1,4 +1,118 @@
-//! Moving work between threads.
+//! Moving work between threads. Needs the `threads` feature.
+//!
+//! Schedulers, subscriptions and observers stay on their thread. Only values cross, in order,
+//! through a bounded [`channel`], and cancellation crosses back.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Run a pipeline elsewhere and get its values here | [`subscribe_on_thread`](ThreadOperators::subscribe_on_thread), [`subscribe_on_pool`](ThreadOperators::subscribe_on_pool) |
+//! | Feed a loop from threads or tasks of your own | [`channel`] |
+//! | Send a pipeline's values to another thread's loop | [`send_to`](ThreadOperators::send_to) |
+//! | Run a closure on a loop from any thread | [`Handle`] |
+//!
+//! A loop stays alive while another thread can still send it values. Virtual time, and tokio's
+//! paused time, do not wait for other threads before they jump to the next timer.
+
+mod handle;
+mod link;
+mod pool;
+mod receiver;
+mod send_to;
+mod sender;
+mod worker;
+
+use crate::observable::Observable;
+use crate::Subscription;
+pub use handle::Handle;
+pub use pool::Pool;
+pub use receiver::{channel, Receiver};
+pub use sender::{SendError, Sender};
+pub use worker::{is_cancelled, OnWorker};
 
 /// Operators that cross threads.
-pub trait ThreadOperators {}
+pub trait ThreadOperators: Observable {
+    /// Subscribes to the source on a new thread, and observes it back on the subscriber's host.
+    ///
+    /// The thread has an event loop of its own, so the source may use any scheduler. It waits
+    /// whenever it is [`capacity`](OnWorker::capacity) values ahead. Unsubscribing stops it at its
+    /// next value, or the next turn of its loop: see [`is_cancelled`] for work that has neither.
+    /// A panic on the thread comes out of the subscriber's loop, after the values before it.
+    ///
+    /// The pipeline must be `Send`. To use an `Rc` or a subject in it, build it inside `defer`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// use std::thread;
+    ///
+    /// let here = thread::current().id();
+    /// EventLoop::new().run(|| {
+    ///     of([1, 2])
+    ///         .tap(move |_| assert_ne!(thread::current().id(), here))
+    ///         .subscribe_on_thread()
+    ///         .subscribe(move |_| assert_eq!(thread::current().id(), here))
+    /// });
+    /// ```
+    #[doc(alias = "subscribeOn")]
+    fn subscribe_on_thread(self) -> OnWorker<Self>
+    where
+        Self: Send,
+        Self::Item: Send,
+        Self::Error: Send,
+    {
+        OnWorker::new(self, None)
+    }
+
+    /// Like [`subscribe_on_thread`](Self::subscribe_on_thread), on one of the threads of `pool`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, threads::Pool};
+    ///
+    /// let pool = Pool::new(2);
+    /// EventLoop::new().run(|| {
+    ///     for n in 1..=4_u64 {
+    ///         let factorial = of([n]).map(|n| (1..=n).product::<u64>());
+    ///         factorial.subscribe_on_pool(&pool).subscribe(move |f| println!("{n}! = {f}"));
+    ///     }
+    /// });
+    /// ```
+    #[doc(alias = "subscribeOn")]
+    fn subscribe_on_pool(self, pool: &Pool) -> OnWorker<Self>
+    where
+        Self: Send,
+        Self::Item: Send,
+        Self::Error: Send,
+    {
+        OnWorker::new(self, Some(pool.clone()))
+    }
+
+    /// Subscribes here, and sends every notification to the loop at the other end of a channel.
+    ///
+    /// The subscription closes when the receiver has gone. If it closes first, without an ending,
+    /// the receiver's loop panics rather than take half a stream for the whole. To stop early and
+    /// complete, use `take_until`.
+    ///
+    /// # Panics
+    ///
+    /// If the channel is full and this thread must not wait: it runs a loop or tokio tasks, and is
+    /// not a worker. There, size the channel for the largest burst, or await [`Sender::send`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, threads::channel};
+    ///
+    /// let (sender, numbers) = channel(16);
+    /// std::thread::spawn(move || drop(from_iter(0..1000).send_to(sender)));
+    /// EventLoop::new().run(|| numbers.subscribe(|n| assert!(n < 1000)));
+    /// ```
+    #[doc(alias = "observeOn")]
+    fn send_to(self, sender: Sender<Self::Item, Self::Error>) -> Subscription {
+        send_to::subscribe(self, sender, send_to::Unfinished::Report)
+    }
+}
+
+impl<S: Observable> ThreadOperators for S {}

@@ -92,7 +92,7 @@ impl Agenda {
     }
 
     /// The next timer or frame. A timer wins a tie.
-    fn next_due(&self) -> Option<(Duration, Cause)> {
+    pub(super) fn next_due(&self) -> Option<(Duration, Cause)> {
         let timer = self.timers.borrow_mut().next_due();
         match self.frames.borrow_mut().next_due() {
             Some(frame) if timer.is_none_or(|timer| frame < timer) => Some((frame, Cause::Frame)),
@@ -105,7 +105,7 @@ impl Agenda {
         if self.wakeups.is_empty() || (self.just_woke.take() && self.is_overdue()) {
             return None;
         }
-        let task = self.wakeups.wait(self.clock.real_time_until(time))?;
+        let task = self.wakeups.wait(|| self.clock.real_time_until(time))?;
         self.just_woke.set(true);
         Some(task)
     }
@@ -119,6 +119,12 @@ impl Agenda {
             && self.frames.borrow().is_empty()
             && self.wakeups.is_empty()
             && self.next_due().is_none()
+    }
+
+    /// Has `driver` woken by the next wake-up. Returns `false` if one is already waiting.
+    #[cfg(feature = "tokio")]
+    pub(super) fn park(&self, driver: &Waker) -> bool {
+        self.wakeups.is_empty() || self.wakeups.park(driver)
     }
 
     /// Abandons every task, those that destructors add meanwhile included, and refuses new ones.

@@ -9,6 +9,8 @@ pub(crate) const NEVER: Duration = Duration::MAX;
 pub(super) enum Clock {
     Real(Instant),
     Virtual(Cell<Duration>),
+    #[cfg(feature = "tokio")]
+    Tokio(tokio::time::Instant),
 }
 
 impl Clock {
@@ -17,14 +19,18 @@ impl Clock {
         match self {
             Self::Real(start) => start.elapsed(),
             Self::Virtual(now) => now.get(),
+            #[cfg(feature = "tokio")]
+            Self::Tokio(start) => start.elapsed(),
         }
     }
 
-    /// The whole difference between the two clocks: one sleeps, and the other jumps.
+    /// The whole difference between real and virtual time: one sleeps, and the other jumps.
     pub(super) fn wait_until(&self, time: Duration) {
         match self {
             Self::Real(_) => std::thread::sleep(self.real_time_until(time)),
             Self::Virtual(now) => now.set(now.get().max(time)),
+            #[cfg(feature = "tokio")]
+            Self::Tokio(_) => {} // There, tokio does the waiting.
         }
     }
 }
@@ -40,7 +46,7 @@ impl Clock {
         match self {
             _ if time == NEVER => NEVER,
             Self::Real(_) => time.saturating_sub(self.now()),
-            Self::Virtual(_) => Duration::ZERO,
+            _ => Duration::ZERO,
         }
     }
 }

@@ -5,6 +5,8 @@ mod clock;
 mod deadlines;
 mod frames;
 mod timers;
+#[cfg(feature = "tokio")]
+mod tokio_loop;
 mod wakeups;
 
 use std::cell::Cell;
@@ -15,6 +17,8 @@ use std::time::{Duration, Instant};
 use super::{Host, HostContext};
 use agenda::{Agenda, Cause};
 use clock::{Clock, NEVER};
+#[cfg(feature = "tokio")]
+pub use tokio_loop::TokioLoop;
 
 /// An event loop with intervals, microtasks and frames, on the real clock or a virtual one.
 ///
@@ -45,7 +49,17 @@ pub struct EventLoop {
 
 impl EventLoop {
     /// Makes a loop on the real clock, which starts at zero now.
+    ///
+    /// # Panics
+    ///
+    /// In a web page, which has no such clock and must not block.
     pub fn new() -> Self {
+        if cfg!(all(target_family = "wasm", target_os = "unknown")) {
+            panic!(
+                "a web page cannot run a loop on the real clock: turn on the `browser` feature \
+                 and call `host::install_browser()`, or use `EventLoop::virtual_time()`"
+            );
+        }
         Self::on(Clock::Real(Instant::now()), u64::MAX)
     }
 

@@ -1,0 +1,46 @@
+use std::error::Error;
+use std::fmt;
+
+/// Why awaiting an observable gave no value.
+///
+/// # Examples
+///
+/// ```
+/// use futures_lite::future::block_on;
+/// use rx_scheduler::{futures::AwaitError, prelude::*};
+///
+/// let nothing = of([1]).filter(|n| *n > 1);
+/// assert_eq!(block_on(nothing.first_value()), Err(AwaitError::Empty));
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[doc(alias = "EmptyError")]
+pub enum AwaitError<E> {
+    /// The observable ended with this error.
+    Source(E),
+    /// It completed before it had a value for `first_value` or `last_value`.
+    Empty,
+    /// A value found the buffer of `into_stream` full.
+    Overflow,
+    /// It has not ended and never can: its loop or subject was dropped, or a closure panicked.
+    Interrupted,
+}
+
+impl<E: fmt::Display> fmt::Display for AwaitError<E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Source(error) => return error.fmt(f),
+            Self::Empty => "the observable completed without a value",
+            Self::Overflow => "the stream's buffer overflowed: read it sooner or give it more room",
+            Self::Interrupted => "the observable stopped without ending",
+        })
+    }
+}
+
+impl<E: Error> Error for AwaitError<E> {
+    fn source(&self) -> Option<&(dyn Error + 'static)> {
+        match self {
+            Self::Source(error) => error.source(),
+            Self::Empty | Self::Overflow | Self::Interrupted => None,
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Futures and streams as sources.
+
+use std::convert::{identity, Infallible};
+use std::future::Future;
+use std::task::Poll;
+
+use futures_core::Stream;
+
+use crate::host::{poll_on_host, TURN};
+use crate::observable::{Observable, Observer, Subscriber};
+use crate::Subscription;
+
+/// Polls `future` on the current host, sends its output and completes.
+///
+/// The first poll comes after `subscribe` has returned. Unsubscribing drops the future. One that
+/// is pending keeps its loop alive, unless nobody holds its waker and it can never finish.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{futures::from_future, prelude::*};
+///
+/// EventLoop::new().run(|| from_future(async { 6 * 7 }).subscribe(|n| assert_eq!(n, 42)));
+/// ```
+#[doc(alias = "from", alias = "fromPromise")]
+pub fn from_future<F: Future>(future: F) -> FromFuture<F, F::Output> {
+    FromFuture { future, sort: Ok }
+}
+
+/// Like [`from_future`], for a future of a `Result`. An `Err` becomes the stream's error.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{futures::from_try_future, prelude::*};
+///
+/// let number = from_try_future(async { "forty-two".parse::<u32>() });
+/// EventLoop::new().run(|| number.subscribe_all(|_| unreachable!(), |e| println!("{e}"), || {}));
+/// ```
+pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> FromFuture<F, T, E> {
+    let sort = identity;
+    FromFuture { future, sort }
+}
+
+/// Polls `stream` on the current host and sends its items. Unsubscribing drops it.
+///
+/// A stream that is always ready takes turns with the host's other work.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{futures::from_stream, prelude::*};
+///
+/// let ones = futures_lite::stream::repeat(1);
+/// EventLoop::new().run(|| from_stream(ones).take(3).subscribe(|n| assert_eq!(n, 1)));
+/// ```
+#[doc(alias = "from", alias = "fromAsyncIterable")]
+pub fn from_stream<S: Stream>(stream: S) -> FromStream<S, S::Item> {
+    FromStream { stream, sort: Ok }
+}
+
+/// Like [`from_stream`], for a stream of `Result`s. The first `Err` ends it with that error.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{futures::from_try_stream, prelude::*};
+///
+/// let replies = from_try_stream(futures_lite::stream::iter([Ok(1), Err("lost"), Ok(3)]));
+/// EventLoop::new().run(|| replies.subscribe_all(|n| assert_eq!(n, 1), |e| println!("{e}"), || {}));
+/// ```
+pub fn from_try_stream<T, E, S: Stream<Item = Result<T, E>>>(stream: S) -> FromStream<S, T, E> {
+    let sort = identity;
+    FromStream { stream, sort }
+}
+
+/// The observable that [`from_future`] and [`from_try_future`] return.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct FromFuture<F: Future, T, E = Infallible> {
+    future: F,
+    sort: fn(F::Output) -> Result<T, E>,
+}
+
+impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T, E> {
+    type Item = T;
+    type Error = E;
+
+    // ANCHOR: from_future
+    fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
+        let out = Subscriber::new(observer, subscription);
+        let (mut future, sort) = (Box::pin(self.future), self.sort);
+        poll_on_host(subscription, move |cx| {
+            match future.as_mut().poll(cx).map(sort) {
+                Poll::Pending => {}
+                Poll::Ready(Err(error)) => out.error(error),
+                Poll::Ready(Ok(value)) => {
+                    out.next(value);
+                    out.complete();
+                }
+            }
+        });
+    }
+    // ANCHOR_END: from_future
+}
+
+/// The observable that [`from_stream`] and [`from_try_stream`] return.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct FromStream<S: Stream, T, E = Infallible> {
+    stream: S,
+    sort: fn(S::Item) -> Result<T, E>,
+}
+
+impl<S: Stream + 'static, T: 'static, E: 'static> Observable for FromStream<S, T, E> {
+    type Item = T;
+    type Error = E;
+
+    fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
+        let out = Subscriber::new(observer, subscription);
+        let (mut stream, sort) = (Box::pin(self.stream), self.sort);
+        poll_on_host(subscription, move |cx| {
+            for _ in 0..TURN {
+                match stream.as_mut().poll_next(cx).map(|item| item.map(sort)) {
+                    Poll::Pending => return,
+                    Poll::Ready(Some(Ok(value))) => out.next(value),
+                    Poll::Ready(Some(Err(error))) => out.error(error),
+                    Poll::Ready(None) => out.complete(),
+                }
+                if out.is_closed() {
+                    return;
+                }
+            }
+            cx.waker().wake_by_ref();
+        });
+    }
+}

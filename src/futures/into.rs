@@ -1,0 +1,187 @@
+//! Observables as streams and futures: pushed values wait in a buffer until they are pulled.
+
+use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
+use std::fmt;
+use std::future::Future;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{ready, Context, Poll, Waker};
+
+use futures_core::{FusedStream, Stream};
+
+use super::AwaitError;
+use crate::observable::{Observable, Observer};
+use crate::{Subscription, SubscriptionGuard};
+
+/// Which values the buffer holds.
+#[derive(Clone, Copy)]
+pub(super) enum Keep {
+    UpTo(usize),
+    /// The latest, which is not handed out before the source completes.
+    Last,
+}
+
+struct Buffer<T, E> {
+    values: RefCell<VecDeque<T>>,
+    error: Cell<Option<AwaitError<E>>>,
+    ended: Cell<bool>,
+    reader: Cell<Option<Waker>>,
+}
+
+impl<T, E> Buffer<T, E> {
+    /// Only the first ending counts.
+    fn end(&self, error: Option<AwaitError<E>>) {
+        if !self.ended.replace(true) {
+            self.error.set(error);
+            self.wake_reader();
+        }
+    }
+
+    fn wake_reader(&self) {
+        if let Some(reader) = self.reader.take() {
+            reader.wake();
+        }
+    }
+
+    fn poll_end(&self, cx: &Context<'_>) -> Poll<Option<AwaitError<E>>> {
+        if self.ended.get() {
+            return Poll::Ready(self.error.take());
+        }
+        self.reader.set(Some(cx.waker().clone()));
+        Poll::Pending
+    }
+
+    fn pop(&self) -> Option<T> {
+        self.values.borrow_mut().pop_front()
+    }
+}
+
+struct Writer<T, E> {
+    buffer: Rc<Buffer<T, E>>,
+    keep: Keep,
+    subscription: Subscription,
+}
+
+impl<T: 'static, E: 'static> Observer<T, E> for Writer<T, E> {
+    fn on_next(&mut self, value: T) {
+        let buffer = &self.buffer;
+        if self.subscription.is_closed() {
+            return;
+        }
+        match self.keep {
+            Keep::Last => drop(buffer.pop()),
+            Keep::UpTo(capacity) if buffer.values.borrow().len() < capacity => buffer.wake_reader(),
+            Keep::UpTo(_) => {
+                buffer.end(Some(AwaitError::Overflow));
+                return self.subscription.unsubscribe();
+            }
+        }
+        buffer.values.borrow_mut().push_back(value);
+    }
+
+    fn on_error(self, error: E) {
+        self.buffer.end(Some(AwaitError::Source(error)));
+        self.subscription.unsubscribe();
+    }
+
+    fn on_complete(self) {
+        self.buffer.end(None);
+        self.subscription.unsubscribe();
+    }
+}
+
+/// Without this, a reader would wait for ever on a source that has gone.
+impl<T, E> Drop for Writer<T, E> {
+    fn drop(&mut self) {
+        self.buffer.end(Some(AwaitError::Interrupted));
+    }
+}
+
+/// The stream that [`into_stream`](super::FutureOperators::into_stream) returns.
+#[must_use = "dropping the stream unsubscribes"]
+pub struct IntoStream<T, E> {
+    buffer: Rc<Buffer<T, E>>,
+    terminated: bool,
+    _subscription: SubscriptionGuard,
+}
+
+impl<T: 'static, E: 'static> IntoStream<T, E> {
+    pub(super) fn new(source: impl Observable<Item = T, Error = E>, keep: Keep) -> Self {
+        let buffer = Rc::new(Buffer {
+            values: RefCell::default(),
+            error: Cell::new(None),
+            ended: Cell::new(false),
+            reader: Cell::new(None),
+        });
+        let subscription = Subscription::new();
+        let stream = Self {
+            buffer: buffer.clone(),
+            terminated: false,
+            _subscription: subscription.clone().guard(),
+        };
+        let writer = Writer {
+            buffer,
+            keep,
+            subscription: subscription.clone(),
+        };
+        source.attach(writer, &subscription);
+        stream
+    }
+}
+
+impl<T, E> Stream for IntoStream<T, E> {
+    type Item = Result<T, AwaitError<E>>;
+
+    fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        if let Some(value) = self.buffer.pop() {
+            return Poll::Ready(Some(Ok(value)));
+        }
+        let error = ready!(self.buffer.poll_end(cx));
+        self.terminated = error.is_none();
+        Poll::Ready(error.map(Err))
+    }
+}
+
+impl<T, E> FusedStream for IntoStream<T, E> {
+    fn is_terminated(&self) -> bool {
+        self.terminated
+    }
+}
+
+/// The future that [`first_value`](super::FutureOperators::first_value) and
+/// [`last_value`](super::FutureOperators::last_value) return.
+#[must_use = "dropping the future unsubscribes"]
+pub struct Value<T, E>(IntoStream<T, E>);
+
+impl<T: 'static, E: 'static> Value<T, E> {
+    pub(super) fn new(source: impl Observable<Item = T, Error = E>) -> Self {
+        Self(IntoStream::new(source, Keep::Last))
+    }
+}
+
+impl<T, E> Future for Value<T, E> {
+    type Output = Result<T, AwaitError<E>>;
+
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        let buffer = &self.0.buffer;
+        Poll::Ready(match ready!(buffer.poll_end(cx)) {
+            Some(error) => Err(error),
+            None => buffer.pop().ok_or(AwaitError::Empty),
+        })
+    }
+}
+
+impl<T, E> fmt::Debug for IntoStream<T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("IntoStream")
+            .field("buffered", &self.buffer.values.borrow().len())
+            .finish_non_exhaustive()
+    }
+}
+
+impl<T, E> fmt::Debug for Value<T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Value").finish_non_exhaustive()
+    }
+}

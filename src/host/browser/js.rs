@@ -1,0 +1,38 @@
+//! The few functions of a web page that the host calls.
+
+use wasm_bindgen::prelude::*;
+
+pub(super) type Callback = Closure<dyn Fn()>;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = performance, js_name = now)]
+    pub(super) fn performance_now() -> f64;
+
+    #[wasm_bindgen(js_name = setInterval)]
+    pub(super) fn set_interval(callback: &Closure<dyn Fn()>, milliseconds: i32) -> i32;
+    #[wasm_bindgen(js_name = clearInterval)]
+    pub(super) fn clear_interval(handle: i32);
+
+    #[wasm_bindgen(js_name = queueMicrotask)]
+    pub(super) fn queue_microtask(callback: &Closure<dyn Fn()>);
+
+    #[wasm_bindgen(js_name = requestAnimationFrame)]
+    pub(super) fn request_animation_frame(callback: &Closure<dyn Fn()>) -> u32;
+    #[wasm_bindgen(js_name = cancelAnimationFrame)]
+    pub(super) fn cancel_animation_frame(handle: u32);
+
+    pub(super) type MessageChannel;
+    #[wasm_bindgen(constructor)]
+    pub(super) fn new() -> MessageChannel;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn port1(this: &MessageChannel) -> MessagePort;
+    #[wasm_bindgen(method, getter)]
+    pub(super) fn port2(this: &MessageChannel) -> MessagePort;
+
+    pub(super) type MessagePort;
+    #[wasm_bindgen(method, setter)]
+    pub(super) fn set_onmessage(this: &MessagePort, callback: &Closure<dyn Fn()>);
+    #[wasm_bindgen(method, js_name = postMessage)]
+    pub(super) fn post_message(this: &MessagePort, message: &JsValue);
+}

@@ -1,0 +1,270 @@
+//! The event loop's agenda, with tokio as its clock and its way to wait.
+
+use std::cell::Cell;
+use std::fmt;
+use std::future::{poll_fn, Future};
+use std::pin::{pin, Pin};
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
+
+use tokio::time::{sleep, Instant, Sleep};
+
+use super::agenda::Agenda;
+use super::clock::Clock;
+use crate::host::{FrameId, Host, HostContext, MicrotaskId, Task, TimerId};
+use crate::Subscription;
+
+/// One poll runs at most this many callbacks, and starts none after this long.
+const BUDGET: (usize, Duration) = (128, Duration::from_millis(1));
+
+/// Tokio's timers do not reach every `Duration`, so a longer wait is taken in parts.
+const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 3600);
+
+/// A host on tokio's timers, paused time included. Needs the `tokio` feature.
+///
+/// It orders callbacks as [`EventLoop`](super::EventLoop) does, but waits by returning to tokio,
+/// and yields to other tasks when it is busy. Tokio's timers count in whole milliseconds, so a
+/// callback can be a millisecond later than on our own loop.
+///
+/// Its futures are not `Send`. Await them in `#[tokio::main]`, `block_on` or a `LocalSet`, and
+/// let spawned tasks feed the loop through a channel. A panic in a callback comes out of the
+/// `await`, and the loop can then be run again. Dropping the loop cancels whatever is pending.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{host::TokioLoop, prelude::*};
+/// use std::time::Duration;
+///
+/// #[tokio::main]
+/// async fn main() {
+///     let ticks = interval(Duration::from_millis(5)).take(3);
+///     TokioLoop::new().run(|| ticks.subscribe(|n| println!("{n}"))).await;
+/// }
+/// ```
+pub struct TokioLoop {
+    host: Rc<TokioHost>,
+    context: HostContext,
+    start: Instant,
+    running: Cell<bool>,
+}
+
+impl TokioLoop {
+    /// Makes a loop whose clock starts at zero now. For paused time, call it inside the runtime.
+    pub fn new() -> Self {
+        let start = Instant::now();
+        let host = Rc::new(TokioHost {
+            agenda: Agenda::new(Clock::Tokio(start)),
+            driver: Cell::new(None),
+        });
+        Self {
+            context: HostContext::new(host.clone()),
+            host,
+            start,
+            running: Cell::new(false),
+        }
+    }
+
+    /// The time since the loop was made, on tokio's clock.
+    pub fn now(&self) -> Duration {
+        self.host.now()
+    }
+
+    /// Whether nothing is pending.
+    pub fn is_idle(&self) -> bool {
+        self.host.agenda.is_idle()
+    }
+
+    /// Runs `program` with this loop as the current host, and leaves what it schedules pending.
+    /// Another local task may call this while the loop is running.
+    pub fn enter<R>(&self, program: impl FnOnce() -> R) -> R {
+        self.context.enter(program)
+    }
+
+    /// Runs `program` with this loop as the current host, then runs the loop until it is idle.
+    ///
+    /// # Panics
+    ///
+    /// Like every method that runs the loop: if a callback panics, if the loop is already
+    /// running, or outside a tokio runtime that has timers enabled.
+    pub async fn run<R>(&self, program: impl FnOnce() -> R) -> R {
+        let result = self.enter(program);
+        self.run_until_idle().await;
+        result
+    }
+
+    /// Runs callbacks until nothing is pending. Dropping this future pauses the loop and loses
+    /// nothing, so `tokio::time::timeout` makes it a bounded run.
+    pub async fn run_until_idle(&self) {
+        let (_running, mut alarm) = (self.claim(), pin!(sleep(Duration::ZERO)));
+        poll_fn(|cx| self.enter(|| self.poll_idle(cx, alarm.as_mut()))).await;
+    }
+
+    /// Runs the loop until `program` finishes, with this loop as the current host whenever
+    /// `program` is polled. Work that is pending at that point stays pending.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{host::TokioLoop, prelude::*};
+    ///
+    /// # #[tokio::main]
+    /// # async fn main() {
+    /// let answer = TokioLoop::new().run_async(async {
+    ///     let (reply, answer) = tokio::sync::oneshot::channel();
+    ///     AnimationFrame.schedule(move || reply.send(42).unwrap());
+    ///     answer.await
+    /// });
+    /// assert_eq!(answer.await, Ok(42));
+    /// # }
+    /// ```
+    pub async fn run_async<F: Future>(&self, program: F) -> F::Output {
+        let (_running, mut alarm) = (self.claim(), pin!(sleep(Duration::ZERO)));
+        let mut program = pin!(program);
+        poll_fn(|cx| {
+            self.enter(|| {
+                let outcome = program.as_mut().poll(cx);
+                if outcome.is_pending() {
+                    // Being idle is no reason to stop: `program` may schedule more.
+                    let _ = self.poll_idle(cx, alarm.as_mut());
+                }
+                outcome
+            })
+        })
+        .await
+    }
+
+    // ANCHOR: poll
+    /// Runs what is due, within a budget, and arranges to be polled when there is more.
+    fn poll_idle(&self, cx: &mut Context<'_>, alarm: Pin<&mut Sleep>) -> Poll<()> {
+        let (agenda, began) = (&self.host.agenda, self.now());
+        self.host.driver.set(None);
+        for _ in 0..BUDGET.0 {
+            let now = self.now();
+            if now.saturating_sub(began) > BUDGET.1 {
+                break;
+            }
+            if agenda.run_next(now).is_none() {
+                return self.poll_wait(cx, alarm);
+            }
+        }
+        cx.waker().wake_by_ref();
+        Poll::Pending
+    }
+    // ANCHOR_END: poll
+
+    /// Three things end a wait: the next deadline, a wake-up, and a new request to the host.
+    fn poll_wait(&self, cx: &mut Context<'_>, mut alarm: Pin<&mut Sleep>) -> Poll<()> {
+        let agenda = &self.host.agenda;
+        self.host.driver.set(Some(cx.waker().clone()));
+        let mut more_now = !agenda.park(cx.waker());
+        if let Some((due, _)) = agenda.next_due() {
+            let due = self.start + due.min(self.now() + LONGEST_SLEEP);
+            if alarm.deadline() != due {
+                alarm.as_mut().reset(due);
+            }
+            more_now |= due <= Instant::now() || alarm.poll(cx).is_ready();
+        } else {
+            // Paused time would jump to an alarm that was left set.
+            alarm.set(sleep(Duration::ZERO));
+            if agenda.is_idle() {
+                return Poll::Ready(());
+            }
+        }
+        if more_now {
+            cx.waker().wake_by_ref();
+        }
+        Poll::Pending
+    }
+
+    /// There is room for one driver's waker, so a second driver would leave the first asleep.
+    fn claim(&self) -> impl Drop + '_ {
+        struct Running<'a>(&'a Cell<bool>);
+        impl Drop for Running<'_> {
+            fn drop(&mut self) {
+                self.0.set(false);
+            }
+        }
+        assert!(
+            !self.running.replace(true),
+            "this tokio loop is already running: add work to it with `enter` instead"
+        );
+        Running(&self.running)
+    }
+}
+
+impl Default for TokioLoop {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Drop for TokioLoop {
+    fn drop(&mut self) {
+        self.enter(|| self.host.agenda.shut_down());
+    }
+}
+
+impl fmt::Debug for TokioLoop {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("TokioLoop")
+            .field("now", &self.now())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Other tasks on the thread run while the loop waits, and they can schedule and cancel.
+struct TokioHost {
+    agenda: Agenda,
+    driver: Cell<Option<Waker>>,
+}
+
+impl TokioHost {
+    /// The agenda, for a change that a waiting driver has to hear of.
+    #[inline]
+    fn change(&self) -> &Agenda {
+        if let Some(driver) = self.driver.take() {
+            driver.wake();
+        }
+        &self.agenda
+    }
+}
+
+impl Host for TokioHost {
+    fn now(&self) -> Duration {
+        self.agenda.now()
+    }
+
+    fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
+        self.change().set_interval(period, task)
+    }
+
+    fn clear_interval(&self, id: TimerId) {
+        self.change().clear_interval(id);
+    }
+
+    fn period(&self, id: TimerId) -> Option<Duration> {
+        self.agenda.period(id)
+    }
+
+    fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
+        self.change().queue_microtask(task)
+    }
+
+    fn cancel_microtask(&self, id: MicrotaskId) {
+        self.change().cancel_microtask(id);
+    }
+
+    fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
+        self.change().request_frame(task)
+    }
+
+    fn cancel_frame(&self, id: FrameId) {
+        self.change().cancel_frame(id);
+    }
+
+    fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
+        self.change().waker(task, until)
+    }
+}

@@ -1,0 +1,113 @@
+//! What the two ends of a channel share besides its values: wake-ups, the ending and cancellation.
+
+use std::any::Any;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::sync::Mutex;
+use std::task::Waker;
+
+use slab::Slab;
+
+use crate::host::lock;
+
+/// An ending other than completion. It waits here, so that it needs no room in the channel.
+pub(super) enum Failure<E> {
+    Error(E),
+    Panic(Box<dyn Any + Send>),
+    /// The producer has gone and left no panic to pass on.
+    Stopped,
+}
+
+pub(super) struct Link<E> {
+    /// Read for every value, so that a receiver that is busy costs its senders nothing.
+    asleep: AtomicBool,
+    receiver: Mutex<Option<Waker>>,
+    /// Async senders that found the channel full.
+    want_room: Mutex<Vec<Waker>>,
+    /// Producers that want to hear when the channel closes.
+    watchers: Mutex<Slab<Waker>>,
+    closed: AtomicBool,
+    failure: Mutex<Option<Failure<E>>>,
+}
+
+impl<E> Link<E> {
+    pub(super) fn new() -> Self {
+        Self {
+            asleep: AtomicBool::new(false),
+            receiver: Mutex::default(),
+            want_room: Mutex::default(),
+            watchers: Mutex::default(),
+            closed: AtomicBool::new(false),
+            failure: Mutex::default(),
+        }
+    }
+
+    // ANCHOR: bell
+    /// Called by a sender after each value.
+    #[inline]
+    pub(super) fn ring(&self) {
+        if self.asleep.load(SeqCst) && self.asleep.swap(false, SeqCst) {
+            lock(&self.receiver).iter().for_each(Waker::wake_by_ref);
+        }
+    }
+
+    /// Called by the receiver, which must then look in the channel once more: a value sent just
+    /// before this call rang no bell.
+    pub(super) fn fall_asleep(&self, waker: &Waker) {
+        *lock(&self.receiver) = Some(waker.clone());
+        self.asleep.store(true, SeqCst);
+    }
+    // ANCHOR_END: bell
+
+    pub(super) fn wait_for_room(&self, waker: &Waker) {
+        let mut waiting = lock(&self.want_room);
+        if !waiting.last().is_some_and(|last| last.will_wake(waker)) {
+            waiting.push(waker.clone());
+        }
+    }
+
+    pub(super) fn offer_room(&self) {
+        let waiting = std::mem::take(&mut *lock(&self.want_room));
+        waiting.into_iter().for_each(Waker::wake);
+    }
+
+    /// Has `waker` woken when the channel closes, or now if it has. Returns a key for `unwatch`.
+    pub(super) fn watch(&self, waker: Waker) -> usize {
+        let key = lock(&self.watchers).insert(waker.clone());
+        if self.is_closed() {
+            waker.wake();
+        }
+        key
+    }
+
+    pub(super) fn unwatch(&self, key: usize) {
+        let _waker = lock(&self.watchers).remove(key);
+    }
+
+    #[inline]
+    pub(super) fn is_closed(&self) -> bool {
+        self.closed.load(SeqCst)
+    }
+
+    /// Refuses further values, and wakes everybody who might be waiting.
+    pub(super) fn close(&self) {
+        self.closed.store(true, SeqCst);
+        self.offer_room();
+        let watchers = lock(&self.watchers).clone();
+        watchers.into_iter().for_each(|(_, waker)| waker.wake());
+        self.ring();
+    }
+
+    /// Only the first failure counts.
+    pub(super) fn fail(&self, failure: Failure<E>) {
+        let mut first = lock(&self.failure);
+        if first.is_none() {
+            *first = Some(failure);
+        }
+        drop(first);
+        self.close();
+    }
+
+    pub(super) fn take_failure(&self) -> Option<Failure<E>> {
+        lock(&self.failure).take()
+    }
+}

@@ -1,0 +1,89 @@
+//! A pipeline's last observer on its own thread.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::link::{Failure, Link};
+use super::Sender;
+use crate::host::{self, Task};
+use crate::observable::{Guarded, Observable, Observer};
+use crate::Subscription;
+
+/// What to do if the pipeline stops without an ending.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Unfinished {
+    Report,
+    /// A worker knows why its pipeline stopped, and reports that itself.
+    LeaveToWorker,
+}
+
+pub(super) fn subscribe<S: Observable>(
+    source: S,
+    sender: Sender<S::Item, S::Error>,
+    unfinished: Unfinished,
+) -> Subscription {
+    let subscription = Subscription::new();
+    close_with(sender.link(), &subscription);
+    let outlet = Outlet {
+        sender,
+        subscription: subscription.clone(),
+        owes_ending: unfinished == Unfinished::Report,
+    };
+    let outlet = Guarded::new(outlet, &subscription);
+    subscription.protect(|| source.attach(outlet, &subscription));
+    subscription
+}
+
+/// Carries cancellation to a source that is waiting on its host, with no value to send.
+fn close_with<E: 'static>(link: &Arc<Link<E>>, subscription: &Subscription) {
+    if let Some(host) = host::try_current() {
+        let cancel = Rc::new(Cancel(subscription.clone()));
+        let (link, key) = (link.clone(), link.watch(host.waker(cancel, subscription)));
+        subscription.add_teardown(move || link.unwatch(key));
+    }
+}
+
+struct Cancel(Subscription);
+
+impl Task for Cancel {
+    fn execute(self: Rc<Self>) {
+        self.0.unsubscribe();
+    }
+
+    fn abandon(&self) {
+        self.0.unsubscribe();
+    }
+}
+
+struct Outlet<T, E> {
+    sender: Sender<T, E>,
+    subscription: Subscription,
+    owes_ending: bool,
+}
+
+impl<T: 'static, E: 'static> Observer<T, E> for Outlet<T, E> {
+    // ANCHOR: outlet
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        if self.sender.blocking_send(value).is_err() {
+            self.subscription.unsubscribe();
+        }
+    }
+    // ANCHOR_END: outlet
+
+    fn on_error(self, error: E) {
+        self.sender.link().fail(Failure::Error(error));
+    }
+
+    fn on_complete(mut self) {
+        self.owes_ending = false;
+    }
+}
+
+impl<T, E> Drop for Outlet<T, E> {
+    fn drop(&mut self) {
+        if self.owes_ending {
+            self.sender.link().fail(Failure::Stopped);
+        }
+    }
+}

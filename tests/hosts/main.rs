@@ -1,0 +1,18 @@
+//! The host contract on every host, and what is particular to each.
+
+#[macro_use]
+mod harness;
+
+#[cfg(all(feature = "browser", target_family = "wasm"))]
+mod browser;
+mod contract;
+mod futures;
+#[cfg(all(feature = "threads", not(target_family = "wasm")))]
+mod threads;
+#[cfg(all(feature = "tokio", not(target_family = "wasm")))]
+mod tokio_loop;
+#[cfg(not(target_family = "wasm"))]
+mod wakers;
+
+#[cfg(target_family = "wasm")]
+wasm_bindgen_test::wasm_bindgen_test_configure!(run_in_browser);
