@@ -28,6 +28,7 @@ macro_rules! subcommands {
 
 subcommands! {
     Book => book,
+    Exercise => exercise,
     Serve => serve,
 }
 
