@@ -27,6 +27,7 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    Bench => bench,
     Book => book,
     Exercise => exercise,
     Serve => serve,

@@ -1,0 +1,64 @@
+//! The Rust peers, each doing our workloads in its own fastest form.
+
+mod local_pool;
+mod rx_core;
+mod rxrust;
+mod tokio;
+
+use std::future::poll_fn;
+use std::rc::Rc;
+use std::task::Poll;
+
+use futures::channel::oneshot;
+
+use crate::workloads::{hit, Run};
+
+/// The name of a workload, and how this peer does it.
+pub type Entry = (&'static str, fn() -> Run);
+
+pub const PEERS: &[(&str, &[Entry])] = &[
+    ("tokio", tokio::TOKIO),
+    ("DelayQueue", tokio::DELAY_QUEUE),
+    ("LocalPool", local_pool::LOCAL_POOL),
+    ("rxrust", rxrust::RXRUST),
+    ("rx_core", rx_core::RX_CORE),
+    (
+        "crossbeam",
+        &[("observe_on_threads", || Box::new(bare_channel))],
+    ),
+];
+
+fn bare_channel(n: u64) {
+    let (sender, receiver) = crossbeam_channel::bounded(1024);
+    std::thread::spawn(move || (0..n).try_for_each(|i| sender.send(i)));
+    receiver.into_iter().for_each(hit);
+}
+
+/// Goes to the back of the executor's queue. tokio's own `yield_now` also polls its drivers.
+async fn yield_now() {
+    let mut yielded = false;
+    let yield_once = poll_fn(|context| match std::mem::replace(&mut yielded, true) {
+        true => Poll::Ready(()),
+        false => {
+            context.waker().wake_by_ref();
+            Poll::Pending
+        }
+    });
+    yield_once.await;
+}
+
+/// Tells a waiting task when its last clone is dropped, more cheaply than joining every task.
+#[derive(Clone)]
+struct Done {
+    _sender: Rc<oneshot::Sender<()>>,
+}
+
+impl Done {
+    async fn wait_for(start: impl FnOnce(Self)) {
+        let (sender, dropped) = oneshot::channel();
+        start(Self {
+            _sender: Rc::new(sender),
+        });
+        let _ = dropped.await;
+    }
+}

@@ -1,0 +1,109 @@
+//! rxrust in its `Local` context, which takes no locks. Its schedulers run on tokio.
+
+use rxrust::prelude::*;
+use rxrust::scheduler::{LocalScheduler, Scheduler, Task, TaskState};
+use tokio::time::sleep;
+
+use super::tokio::{on_paused_time, on_real_time};
+use super::{yield_now, Done, Entry};
+use crate::workloads::{hit, in_burst, scattered, MS, SUBSCRIBERS};
+
+pub const RXRUST: &[Entry] = &[
+    ("queue_reschedule", || on_real_time(reschedule)),
+    ("queue_chain", || {
+        on_real_time(|n| Done::wait_for(move |done| chain(n, done)))
+    }),
+    ("asap", || on_real_time(fan_out)),
+    ("timers_arm_cancel", || on_paused_time(arm_and_cancel)),
+    ("observe_on", || on_real_time(observe_on)),
+    ("delay", || on_paused_time(delay)),
+    ("debounce_time", || on_paused_time(debounce)),
+    ("map_filter_scan", || Box::new(map_filter_scan)),
+    ("subject", || Box::new(subject)),
+];
+
+async fn reschedule(n: u64) {
+    let countdown = Task::new(n, |left| {
+        hit(*left);
+        *left -= 1;
+        match left {
+            0 => TaskState::Finished,
+            _ => TaskState::Yield,
+        }
+    });
+    LocalScheduler.schedule(countdown, None).await;
+}
+
+fn chain(left: u64, done: Done) {
+    let link = async move {
+        hit(left);
+        if left > 1 {
+            chain(left - 1, done);
+        }
+    };
+    LocalScheduler.schedule(link, None);
+}
+
+async fn fan_out(n: u64) {
+    for i in 0..n {
+        LocalScheduler.schedule(async move { hit(i) }, None);
+    }
+    LocalScheduler.schedule(async {}, None).await;
+}
+
+/// A cancelled task stays in the runtime until its deadline, so the run sleeps past the last one.
+async fn arm_and_cancel(n: u64) {
+    let arm = |i| LocalScheduler.schedule(async move { hit(i) }, Some(scattered(i)));
+    let timers: Vec<_> = (0..n).map(arm).collect();
+    timers.into_iter().for_each(Subscription::unsubscribe);
+    yield_now().await;
+    sleep(10_001 * MS).await;
+}
+
+async fn observe_on(n: u64) {
+    Done::wait_for(|done| {
+        Local::from_iter(0..n)
+            .observe_on(LocalScheduler)
+            .on_complete(move || drop(done))
+            .subscribe(hit);
+    })
+    .await;
+}
+
+async fn feed(mut next: impl FnMut(u64), n: u64, wanted: fn(u64) -> bool) {
+    for i in 0..n {
+        sleep(MS).await;
+        if wanted(i) {
+            next(i);
+        }
+    }
+    sleep(20 * MS).await;
+}
+
+async fn delay(n: u64) {
+    let mut subject = Local::subject::<u64, std::convert::Infallible>();
+    subject.clone().delay(10 * MS).subscribe(hit);
+    feed(|i| subject.next(i), n, |_| true).await;
+}
+
+async fn debounce(n: u64) {
+    let mut subject = Local::subject::<u64, std::convert::Infallible>();
+    subject.clone().debounce(3 * MS).subscribe(hit);
+    feed(|i| subject.next(i), n, in_burst).await;
+}
+
+fn map_filter_scan(n: u64) {
+    Local::from_iter(0..n)
+        .map(|i| i * 3)
+        .filter(|i| i % 2 == 0)
+        .scan(0, u64::wrapping_add)
+        .subscribe(hit);
+}
+
+fn subject(n: u64) {
+    let mut subject = Local::subject::<u64, std::convert::Infallible>();
+    for _ in 0..SUBSCRIBERS {
+        subject.clone().subscribe(hit);
+    }
+    (0..n / SUBSCRIBERS).for_each(|i| subject.next(i));
+}

@@ -1,0 +1,142 @@
+//! tokio on one thread, which is its fastest way to do all of this.
+
+use std::future::{poll_fn, Future};
+use std::pin::Pin;
+use std::task::Poll;
+
+use tokio::runtime::{Builder, LocalOptions};
+use tokio::task::{spawn_local, unconstrained};
+use tokio::time::sleep;
+use tokio_util::time::DelayQueue;
+
+use super::{yield_now, Done, Entry};
+use crate::workloads::{hit, scattered, Run};
+
+pub const TOKIO: &[Entry] = &[
+    ("queue_reschedule", || on_real_time(reschedule)),
+    ("queue_chain", || {
+        on_real_time(|n| Done::wait_for(move |done| chain(n, done)))
+    }),
+    ("asap", || {
+        on_real_time(|n| Done::wait_for(move |done| fan_out(n, done)))
+    }),
+    ("timers_arm_cancel", || on_real_time(arm_and_cancel_sleeps)),
+    ("virtual_time", || {
+        on_paused_time(|n| Done::wait_for(move |done| sleepers(n, done)))
+    }),
+    ("observe_on", || on_real_time(channel)),
+];
+
+pub const DELAY_QUEUE: &[Entry] = &[
+    ("timers_arm_cancel", arm_and_cancel),
+    ("virtual_time", || on_paused_time(expire)),
+];
+
+pub fn on_real_time<F: Future<Output = ()> + 'static>(
+    program: impl FnMut(u64) -> F + 'static,
+) -> Run {
+    on_runtime(false, program)
+}
+
+pub fn on_paused_time<F: Future<Output = ()> + 'static>(
+    program: impl FnMut(u64) -> F + 'static,
+) -> Run {
+    on_runtime(true, program)
+}
+
+fn runtime(paused: bool) -> tokio::runtime::LocalRuntime {
+    let mut builder = Builder::new_current_thread();
+    builder
+        .enable_time()
+        .start_paused(paused)
+        .build_local(LocalOptions::default())
+        .expect("a runtime")
+}
+
+fn on_runtime<F: Future<Output = ()> + 'static>(
+    paused: bool,
+    mut program: impl FnMut(u64) -> F + 'static,
+) -> Run {
+    let runtime = runtime(paused);
+    Box::new(move |n| runtime.block_on(async { spawn_local(program(n)).await.expect("no panic") }))
+}
+
+async fn reschedule(n: u64) {
+    for i in 0..n {
+        hit(i);
+        yield_now().await;
+    }
+}
+
+fn chain(left: u64, done: Done) {
+    spawn_local(async move {
+        hit(left);
+        if left > 1 {
+            chain(left - 1, done);
+        }
+    });
+}
+
+fn fan_out(n: u64, done: Done) {
+    for i in 0..n {
+        spawn_local(async move { hit(i) });
+    }
+    spawn_local(async move { drop(done) });
+}
+
+fn sleepers(n: u64, done: Done) {
+    for i in 0..n {
+        let done = done.clone();
+        spawn_local(async move {
+            sleep(scattered(i)).await;
+            hit(i);
+            drop(done);
+        });
+    }
+}
+
+/// A `Sleep` joins the timer wheel when it is first polled, and leaves when it is dropped.
+async fn arm_and_cancel_sleeps(n: u64) {
+    let arm_all = poll_fn(|context| {
+        let arm = |i| {
+            let mut timer = Box::pin(sleep(scattered(i)));
+            let _ = timer.as_mut().poll(context);
+            timer
+        };
+        Poll::Ready((0..n).map(arm).collect::<Vec<Pin<Box<_>>>>())
+    });
+    drop(unconstrained(arm_all).await);
+}
+
+async fn channel(n: u64) {
+    let (sender, mut receiver) = tokio::sync::mpsc::unbounded_channel();
+    (0..n).for_each(|i| sender.send(i).expect("a receiver"));
+    drop(sender);
+    let mut values = Vec::new();
+    while receiver.recv_many(&mut values, 256).await > 0 {
+        values.drain(..).for_each(hit);
+    }
+}
+
+/// The queue holds only a word for each timer, with no callback, and keeps its memory between runs.
+fn arm_and_cancel() -> Run {
+    let (runtime, mut keys) = (runtime(false), Vec::new());
+    let mut queue = runtime.block_on(async { DelayQueue::new() });
+    Box::new(move |n| {
+        runtime.block_on(async {
+            keys.extend((0..n).map(|i| queue.insert(i, scattered(i))));
+            keys.drain(..)
+                .for_each(|key| drop(std::hint::black_box(queue.remove(&key))));
+        });
+    })
+}
+
+async fn expire(n: u64) {
+    let mut queue = DelayQueue::with_capacity(n as usize);
+    for i in 0..n {
+        queue.insert(i, scattered(i));
+    }
+    while let Some(expired) = poll_fn(|context| queue.poll_expired(context)).await {
+        hit(expired.into_inner());
+    }
+}

@@ -1,0 +1,2 @@
+use crate::workloads::Workload;
+pub const WORKLOADS: &[Workload] = &[];

@@ -1,0 +1,160 @@
+//! Timing one contender on one workload. Each gets a fresh process, so that none inherits a
+//! fragmented heap from another, or the slower clock that tokio has once it has been paused.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{ensure, Context, Result};
+use criterion::{Criterion, SamplingMode};
+
+use crate::contenders::PEERS;
+use crate::rows::RXJS;
+use crate::workloads::{self, checked, Run, Workload};
+use crate::{target, OURS};
+
+/// What a child process is asked to time.
+#[derive(clap::Args)]
+pub struct Job {
+    pub contender: String,
+    pub workload: String,
+    pub n: u64,
+    /// How long criterion measures. With 0, the median of a few plain runs is taken instead.
+    pub seconds: f64,
+}
+
+pub fn all_workloads() -> impl Iterator<Item = Workload> {
+    workloads::all().chain(crate::interfaces::WORKLOADS.iter().copied())
+}
+
+fn workload(name: &str) -> Result<Workload> {
+    all_workloads()
+        .find(|workload| workload.name == name)
+        .with_context(|| format!("no workload is named {name}"))
+}
+
+/// The Rust peers that can do this workload.
+pub fn rust_peers(workload: &str) -> impl Iterator<Item = (&'static str, fn() -> Run)> + '_ {
+    let entry = move |(peer, entries): &(&'static str, &[crate::contenders::Entry])| {
+        Some((*peer, entries.iter().find(|entry| entry.0 == workload)?.1))
+    };
+    PEERS.iter().filter_map(entry)
+}
+
+impl Job {
+    /// Nanoseconds for each operation, measured in a child process.
+    pub fn spawn(&self) -> Result<f64> {
+        let mut command;
+        if self.contender == RXJS {
+            let callbacks = (workload(&self.workload)?.callbacks)(self.n);
+            command = Command::new("node");
+            command.arg(rxjs_folder().join("bench.js")).args([
+                &self.workload,
+                &self.n.to_string(),
+                &callbacks.to_string(),
+            ]);
+        } else {
+            command = Command::new(std::env::current_exe()?);
+            command.args(["time", &self.contender, &self.workload, &self.n.to_string()]);
+        }
+        let output = command
+            .arg(self.seconds.to_string())
+            .stderr(Stdio::piped())
+            .output()?;
+        let errors = String::from_utf8_lossy(&output.stderr);
+        ensure!(
+            output.status.success(),
+            "{} failed at {}:\n{errors}",
+            self.contender,
+            self.workload
+        );
+        let last_line = std::str::from_utf8(&output.stdout)?
+            .lines()
+            .last()
+            .unwrap_or_default();
+        Ok(last_line.parse::<f64>()? / self.n as f64)
+    }
+
+    /// The median nanoseconds for one run, measured in this process.
+    pub fn run(&self) -> Result<f64> {
+        let workload = workload(&self.workload)?;
+        let mut contenders = rust_peers(workload.name).chain([(OURS, workload.prepare)]);
+        let (_, prepare) = contenders
+            .find(|(name, _)| *name == self.contender)
+            .context("no such contender")?;
+        let (mut run, callbacks) = (prepare(), (workload.callbacks)(self.n));
+        let once = || checked(&mut run, self.n, callbacks);
+        match self.seconds > 0.0 {
+            true => self.with_criterion(once),
+            false => Ok(plainly(once)),
+        }
+    }
+
+    fn with_criterion(&self, mut once: impl FnMut()) -> Result<f64> {
+        let (folder, group_name) = (
+            target().join("criterion"),
+            format!("{}_{}", self.workload, self.n),
+        );
+        let mut criterion = Criterion::default()
+            .output_directory(&folder)
+            .sample_size(10)
+            .nresamples(2_000)
+            .warm_up_time(Duration::from_secs_f64(self.seconds / 2.0))
+            .measurement_time(Duration::from_secs_f64(self.seconds));
+        let mut group = criterion.benchmark_group(&group_name);
+        group
+            .sampling_mode(SamplingMode::Flat)
+            .bench_function(&self.contender, |bencher| bencher.iter(&mut once));
+        group.finish();
+        let estimates = folder
+            .join(group_name)
+            .join(&self.contender)
+            .join("new/estimates.json");
+        let estimates: serde_json::Value = serde_json::from_slice(&std::fs::read(estimates)?)?;
+        estimates["median"]["point_estimate"]
+            .as_f64()
+            .context("criterion gave no median")
+    }
+}
+
+fn plainly(mut once: impl FnMut()) -> f64 {
+    once();
+    let (began, mut times) = (Instant::now(), Vec::new());
+    while times.len() < 3 || began.elapsed() < Duration::from_millis(50) {
+        let start = Instant::now();
+        once();
+        times.push(start.elapsed().as_nanos() as f64);
+    }
+    median(times)
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+fn rxjs_folder() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/rxjs"))
+}
+
+/// Installs RxJS, and returns the workloads that it can do: none if there is no Node.
+pub fn rxjs_workloads() -> Result<Vec<String>> {
+    let list = || {
+        Command::new("node")
+            .arg(rxjs_folder().join("bench.js"))
+            .output()
+    };
+    if Command::new("node").arg("--version").output().is_err() {
+        eprintln!("Node is not installed, so RxJS is left out.");
+        return Ok(Vec::new());
+    }
+    if !rxjs_folder().join("node_modules/rxjs").exists() {
+        let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
+        let status = Command::new(npm)
+            .args(["ci", "--omit=dev"])
+            .current_dir(rxjs_folder())
+            .status()?;
+        ensure!(status.success(), "npm could not install RxJS");
+    }
+    Ok(serde_json::from_slice(&list()?.stdout)?)
+}
