@@ -65,3 +65,23 @@ fn what_the_failing_case_printed_is_shown_once() {
     let report = grade(path, submission, PATIENT).to_string();
     assert_eq!(report.matches("my own note").count(), 1, "{report}");
 }
+
+#[test]
+fn a_crash_after_a_smaller_failure_is_reported_too() {
+    let submission = Submission::queue(|host, on_failure| {
+        if on_failure == rx_scheduler::scheduler::OnFailure::CancelTheRest {
+            std::process::abort();
+        }
+        crate::queue_skeleton::work::queue(host, on_failure)
+    });
+    let path = concat!(
+        module_path!(),
+        "::a_crash_after_a_smaller_failure_is_reported_too"
+    );
+    let report = grade(path, submission, PATIENT);
+    assert_fails(&report, "not yet implemented");
+    assert_fails(
+        &report,
+        "Grading stopped in \"queue failure cancels its batch on request\"",
+    );
+}
