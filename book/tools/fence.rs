@@ -12,6 +12,8 @@ pub enum Fence {
     },
     /// What the program before it prints.
     Output(String),
+    /// The same, for the reader to predict.
+    Question(String),
     /// Shown as it is, and not checked.
     Prose,
 }
@@ -25,6 +27,7 @@ impl Fence {
             _ => match tags {
                 "rust" => Ending::Success,
                 "text,output" => return Ok(Self::Output(code.to_owned())),
+                "text,output,predict" => return Ok(Self::Question(code.to_owned())),
                 "text,unchecked" | "sh" | "toml" | "mermaid" | "js" => return Ok(Self::Prose),
                 "" => bail!("untagged block"),
                 "text" => {

@@ -8,10 +8,11 @@ use anyhow::{bail, ensure, Context, Error, Result};
 use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex::Regex;
 
+use crate::directives::{self, Expansion};
 use crate::fence::Fence;
 use crate::markdown::{line_at, OPTIONS};
 use crate::programs::Ending;
-use crate::{directives, Workspace};
+use crate::Workspace;
 
 static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([ >]*)\{\{#(\w+)(.*)\}\} *$").unwrap());
@@ -23,6 +24,8 @@ pub enum Claim {
         ending: Ending,
         output: Option<String>,
     },
+    /// A stepper shows this output for this program.
+    Recorded { source: String, output: String },
     /// This file compiles in the form in which listings show it.
     Listing(String),
 }
@@ -73,7 +76,9 @@ impl Page {
             let line = line_at(text, range.start);
             let written = &text[range.clone()];
             let shown = match piece {
-                Piece::Block { tags, code } => page.block(line, &tags, &code, written),
+                Piece::Block { tags, code } => {
+                    page.block(line, &tags, &code, written, &text[..range.start])
+                }
                 Piece::Directive => page.directive(line, workspace, written),
                 Piece::ApiLink(path) => workspace.api().and_then(|api| api.resolve(&path)),
             };
@@ -88,7 +93,14 @@ impl Page {
         page
     }
 
-    fn block(&mut self, line: usize, tags: &str, code: &str, written: &str) -> Result<String> {
+    fn block(
+        &mut self,
+        line: usize,
+        tags: &str,
+        code: &str,
+        written: &str,
+        before: &str,
+    ) -> Result<String> {
         match Fence::parse(tags, code)? {
             Fence::Program { source, ending } => {
                 self.claims.push((
@@ -104,6 +116,13 @@ impl Page {
                 return Ok(written.replacen(tags, plain, 1));
             }
             Fence::Output(text) => *self.awaited_output()? = Some(text),
+            Fence::Question(text) => {
+                ensure!(
+                    before.rfind("<details") > before.rfind("</details>"),
+                    "a question's output goes inside <details>, with its explanation"
+                );
+                *self.awaited_output()? = Some(text);
+            }
             Fence::Prose => {}
         }
         Ok(written.to_owned())
@@ -111,17 +130,32 @@ impl Page {
 
     /// The empty place for the output of the latest program.
     fn awaited_output(&mut self) -> Result<&mut Option<String>> {
-        let latest = self
-            .claims
-            .iter_mut()
-            .rev()
-            .find_map(|(_, claim)| match claim {
-                Claim::Program { ending, output, .. } => Some((ending, output)),
-                Claim::Listing(_) => None,
-            });
-        match latest {
-            Some((Ending::Success | Ending::Panic(_), output @ None)) => Ok(output),
+        match self.latest_program() {
+            Some(Claim::Program {
+                ending: Ending::Success | Ending::Panic(_),
+                output: output @ None,
+                ..
+            }) => Ok(output),
             _ => bail!("this output follows no program of its own that runs"),
+        }
+    }
+
+    fn latest_program(&mut self) -> Option<&mut Claim> {
+        let mut claims = self.claims.iter_mut().map(|(_, claim)| claim);
+        claims.rfind(|claim| matches!(claim, Claim::Program { .. }))
+    }
+
+    /// `{{#stepper}}` with no file.
+    fn step_through_latest(&mut self, workspace: &Workspace) -> Result<Expansion> {
+        match self.latest_program() {
+            Some(Claim::Program {
+                source,
+                ending: Ending::Success,
+                ..
+            }) => {
+                directives::stepper::of_program(workspace, "The program above", source.trim_end())
+            }
+            _ => bail!("this stepper names no file, and follows no program that succeeds"),
         }
     }
 
@@ -129,7 +163,10 @@ impl Page {
         let parts = DIRECTIVE
             .captures(written)
             .context("a directive stands on a line of its own")?;
-        let expansion = directives::expand(workspace, &parts[2], parts[3].trim())?;
+        let expansion = match (&parts[2], parts[3].trim()) {
+            ("stepper", "") => self.step_through_latest(workspace)?,
+            (name, arguments) => directives::expand(workspace, name, arguments)?,
+        };
         self.claims
             .extend(expansion.claim.map(|claim| (line, claim)));
         // The margin keeps the expansion inside its list item or quotation.

@@ -102,7 +102,7 @@ fn untimed<'a, 'b>(words: &'a [&'b str]) -> &'a [&'b str] {
             return &words[length..];
         }
         if let ([text @ .., "at"], time) = words.split_at(words.len() - length) {
-            if is_time(time) {
+            if is_time(time) || time.concat().parse::<f64>().is_ok() {
                 return text;
             }
         }

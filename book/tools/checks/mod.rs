@@ -11,7 +11,7 @@ use mdbook_driver::MDBook;
 use walkdir::WalkDir;
 
 use crate::page::{Claim, Page};
-use crate::programs::TIME_LIMIT;
+use crate::programs::{Ending, TIME_LIMIT};
 use crate::Workspace;
 
 /// The folder of the chapters.
@@ -64,6 +64,12 @@ pub fn chapter(workspace: &Workspace, file: &Path) -> Result<()> {
             } => workspace
                 .programs()
                 .and_then(|programs| programs.verify(source, ending, output.as_deref(), TIME_LIMIT))
+                .map(drop),
+            Claim::Recorded { source, output } => workspace
+                .programs()
+                .and_then(|programs| {
+                    programs.verify(source, &Ending::Success, Some(output), TIME_LIMIT)
+                })
                 .map(drop),
             Claim::Listing(file) if listed.insert(file) => listings::check(workspace, file),
             Claim::Listing(_) => Ok(()),

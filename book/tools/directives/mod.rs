@@ -3,6 +3,7 @@
 mod example;
 mod listing;
 mod output;
+pub mod stepper;
 mod svg;
 mod traces;
 
@@ -31,6 +32,7 @@ pub fn expand(workspace: &Workspace, name: &str, arguments: &str) -> Result<Expa
         "example" => example::expand,
         "listing" => listing::expand,
         "output" => output::expand,
+        "stepper" => stepper::expand,
         "svg" => svg::expand,
         "traces" => traces::expand,
         _ => bail!("unknown directive `{name}`; book/README.md lists the known ones"),

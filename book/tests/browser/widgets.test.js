@@ -1,0 +1,143 @@
+// These drive the question and the stepper in the chapter on tracing.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { assertUsable, visit } from "./site.js";
+
+const PAGE = "tracing.html";
+
+const control = (page, name) => page.locator(".stepper").getByRole("button", { name });
+const lane = (page, name) => page.getByRole("list", { name, exact: true }).getByRole("listitem").allTextContents();
+const position = async (page) => Number(await page.getByRole("slider").inputValue());
+
+test("a stepper goes forward and back, and scrubs", () =>
+  visit(PAGE, {}, async (page) => {
+    await control(page, "Next step").click();
+    await control(page, "Next step").click();
+    assert.deepEqual(await lane(page, "Stack"), ["main"]);
+    assert.deepEqual(await lane(page, "Timers"), ["edited letter due 100 ms", "save due 300 ms"]);
+
+    await control(page, "Previous step").click();
+    assert.deepEqual(await lane(page, "Timers"), ["save due 300 ms"]);
+    assert.match(await page.locator(".stepper-says").textContent(), /“save” is scheduled on Async/);
+    assert.match(await page.locator(".stepper [aria-current]").textContent(), /"notes"/);
+
+    await page.getByRole("slider").fill("6");
+    assert.deepEqual(await lane(page, "Stack"), ["edited letter"]);
+    assert.deepEqual(await lane(page, "Timers"), ["edited letter firing", "save due 400 ms"]);
+    assert.deepEqual(await lane(page, "Output"), ["edited letter"]);
+    assert.equal(await page.locator(".stepper-clock").textContent(), "Clock: 100 ms");
+  }));
+
+test("a stepper plays, pauses, and stops at the end", () =>
+  visit(PAGE, {}, async (page) => {
+    await page.clock.install();
+    await page.clock.pauseAt(Date.now() + 3_600_000);
+    await control(page, "Play").click();
+    await page.clock.runFor(2000);
+    await control(page, "Pause").click();
+    await page.clock.runFor(60_000);
+    assert.equal(await position(page), 2);
+
+    await control(page, "Play").click();
+    await page.clock.runFor(60_000);
+    assert.deepEqual(await lane(page, "Output"), ["edited letter", "saved letter"]);
+    assert(await control(page, "Play").isVisible());
+  }));
+
+test("arrow keys move a stepper, and turn the page only outside it", () =>
+  visit(PAGE, {}, async (page) => {
+    const address = page.url();
+    await control(page, "Previous step").focus();
+    for (const key of ["ArrowLeft", "ArrowRight", "ArrowRight", "Enter"]) await page.keyboard.press(key);
+    assert.equal(await position(page), 1);
+    await page.getByRole("slider").focus();
+    await page.keyboard.press("ArrowRight");
+    assert.equal(await position(page), 2);
+    await page.locator(".stepper-says").click();
+    for (const key of ["End", "ArrowRight"]) await page.keyboard.press(key);
+    assert.match(await page.locator(".stepper-says").textContent(), /the program ends/);
+    assert.equal(page.url(), address);
+
+    await page.locator("main > p").first().click();
+    await page.keyboard.press("ArrowLeft");
+    await page.waitForURL((url) => url.href !== address);
+    await page.waitForLoadState("networkidle");
+  }));
+
+test("any recording can be shown, and its text stays text", () =>
+  visit(PAGE, {}, async (page) => {
+    const text = "<img src=absent>";
+    await page.evaluate((text) => {
+      const root = document.querySelector(".stepper");
+      const items = [{ label: text, scheduler: text, note: text }];
+      const lines = [{ scheduler: text, closed: [], waiting: items }];
+      const step = { says: text, at: [1, 1], now_ms: 0, stack: items, lines, printed: 1 };
+      const steps = [{ ...step, microtasks: [], timers: items, frames: [] }];
+      globalThis.showRecording(root, { source: text, output: [text], steps }, text);
+    }, text);
+    assert.equal(await page.locator(".stepper-view").count(), 1);
+    assert.equal(await page.locator(".stepper img").count(), 0);
+    assert.deepEqual(await lane(page, "Program"), [text]);
+    assert.deepEqual(await lane(page, text), [text]);
+  }));
+
+test("a table takes the stepper's place in print", () =>
+  visit(PAGE, {}, async (page) => {
+    const visible = () => Promise.all([".stepper-view", ".stepper-table"].map((name) => page.isVisible(name)));
+    assert.deepEqual(await visible(), [true, false]);
+    await page.emulateMedia({ media: "print" });
+    assert.deepEqual(await visible(), [false, true]);
+  }));
+
+test("without JavaScript there is a table, and the answer unfolds", () =>
+  visit(PAGE, { javaScriptEnabled: false }, async (page) => {
+    const row = page.locator(".stepper").getByRole("row", { name: /is rescheduled/ });
+    assert.match(await row.innerText(), /100 ms.*save \(due 400 ms\)/s);
+    assert(!(await page.isVisible("code.predict")));
+    await page.getByText("Answer", { exact: true }).click();
+    assert(await page.isVisible("code.predict"));
+  }));
+
+test("a question says where a prediction first differs", () =>
+  visit(PAGE, {}, async (page) => {
+    const question = page.locator(".question");
+    const answer = async (prediction) => {
+      await question.getByLabel("Predict the output").fill(prediction);
+      await question.getByRole("button", { name: "Check" }).click();
+      return question.getByRole("status").textContent();
+    };
+    assert.match(await answer(" \n"), /Write your prediction/);
+    assert(!(await page.isVisible("code.predict")));
+
+    assert.match(await answer("edited letter\nsaved notes"), /Not quite.* line 2, .* saved letter/);
+    assert(await page.getByText("The notes are never saved").isVisible());
+    assert.match(await answer("saved letter\nedited letter"), /Not quite.* line 1,/);
+    assert.match(await answer("edited letter"), /there is more on line 2/);
+    assert.match(await answer("edited letter saved letter saved notes"), /stops after line 2/);
+    for (const right of ["edited letter\r\nsaved letter\n", "  Edited  letter, SAVED letter;"]) {
+      assert.match(await answer(right), /^Right\./);
+    }
+  }));
+
+test("a question can be answered by keyboard alone", () =>
+  visit(PAGE, {}, async (page) => {
+    await page.getByLabel("Predict the output").focus();
+    await page.keyboard.type("edited letter\nsaved letter");
+    for (const key of ["ArrowLeft", "Tab", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
+    assert.match(await page.locator(".question [role=status]").textContent(), /^Right\./);
+  }));
+
+for (const theme of ["light", "rust", "coal", "navy", "ayu"]) {
+  test(`widgets in use are readable in the ${theme} theme`, () =>
+    visit(PAGE, {}, async (page) => {
+      await page.getByRole("button", { name: "Change theme" }).click();
+      await page.locator(`#mdbook-theme-${theme}`).click();
+      await page.getByLabel("Predict the output").fill("nothing");
+      await page.keyboard.press("Control+Enter");
+      await page.getByRole("slider").fill("6");
+      await page.waitForTimeout(500);
+      await assertUsable(page);
+    }));
+}
