@@ -1,15 +1,14 @@
-//! Observables, as they are written in JSON, and how to build them.
+//! Observables, as they are written in JSON.
 
+mod build;
+
+use std::num::NonZeroUsize;
 use std::rc::Rc;
 
-use rx_scheduler::host;
-use rx_scheduler::observable::Notification;
-use rx_scheduler::prelude::*;
+use rx_scheduler::BoxObservable;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::budget::Cost;
-use crate::interpreter::World;
 use crate::{Kind, Millis};
 
 /// What every observable of a program is built into.
@@ -46,15 +45,142 @@ pub enum Source {
     Cold {
         events: Rc<[Event]>,
     },
+    Scheduled {
+        values: Rc<[Value]>,
+        on: Kind,
+    },
+    /// Sends the milliseconds since subscribing.
+    AnimationFrames {},
+    Empty {},
+    Never {},
+    Throw {
+        text: String,
+    },
+    Merge {
+        sources: Vec<Pipeline>,
+    },
+    Concat {
+        sources: Vec<Pipeline>,
+    },
+    CombineLatest {
+        sources: Vec<Pipeline>,
+    },
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Operator {
-    SubscribeOn { on: Kind, ms: Millis },
-    ObserveOn { on: Kind, ms: Millis },
-    Delay { on: Kind, ms: Millis },
-    Take { count: usize },
+    SubscribeOn {
+        on: Kind,
+        ms: Millis,
+    },
+    ObserveOn {
+        on: Kind,
+        ms: Millis,
+    },
+    Delay {
+        on: Kind,
+        ms: Millis,
+    },
+    Take {
+        count: usize,
+    },
+    DebounceTime {
+        on: Kind,
+        ms: Millis,
+    },
+    ThrottleTime {
+        on: Kind,
+        ms: Millis,
+        leading: bool,
+        trailing: bool,
+    },
+    AuditTime {
+        on: Kind,
+        ms: Millis,
+    },
+    SampleTime {
+        on: Kind,
+        ms: Millis,
+    },
+    BufferTime(Spans),
+    /// Merges the windows, each between an `"open"` and a `"close"`.
+    WindowTime(Spans),
+    Timeout {
+        on: Kind,
+        ms: Millis,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        first: Option<Millis>,
+        /// The fall-back.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        inner: Option<Box<Pipeline>>,
+    },
+    /// Sends `[value, ms]`.
+    Timestamp {},
+    /// Sends `[value, ms]`.
+    TimeInterval {},
+    Retry(Rounds),
+    Repeat(Rounds),
+    /// Feeds a `ReplaySubject` at once, and subscribes to that after `ms`.
+    Replay {
+        ms: Millis,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        max_size: Option<NonZeroUsize>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        window: Option<Millis>,
+    },
+    /// Merges two subscribers to the shared source. The second joins after `ms`.
+    Share {
+        ms: Millis,
+    },
+    TakeUntil {
+        inner: Box<Pipeline>,
+    },
+    SwitchMap {
+        inner: Box<Pipeline>,
+    },
+    MergeMap {
+        inner: Box<Pipeline>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        limit: Option<NonZeroUsize>,
+    },
+    ConcatMap {
+        inner: Box<Pipeline>,
+    },
+    WithLatestFrom {
+        inner: Box<Pipeline>,
+    },
+    CatchError {
+        inner: Box<Pipeline>,
+    },
+    Skip {
+        count: usize,
+    },
+    StartWith {
+        value: Value,
+    },
+    Collect {},
+}
+
+/// The options of `buffer_time` and `window_time`.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Spans {
+    pub on: Kind,
+    pub ms: Millis,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub every: Option<Millis>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub max_size: Option<NonZeroUsize>,
+}
+
+/// The options of `retry` and `repeat`. `ms` is a pause on the async scheduler.
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rounds {
+    pub count: usize,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ms: Option<Millis>,
 }
 
 /// When a cold source sends what.
@@ -71,74 +197,4 @@ pub enum EventKind {
     Next,
     Error,
     Complete,
-}
-
-impl Pipeline {
-    pub(crate) fn build(&self, world: &Rc<World>) -> Stream {
-        let apply = |stream, operator: &Operator| operator.apply(stream, world);
-        self.pipe.iter().fold(self.source.build(world), apply)
-    }
-}
-
-impl Source {
-    fn build(&self, world: &Rc<World>) -> Stream {
-        match self {
-            Self::Of { values } => from_iter(metered(values, world)).fallible().boxed(),
-            Self::Interval { ms, on } => numbers(interval(ms.0).on(world.scheduler(*on))),
-            Self::Timer { ms, on, period } => {
-                let timer = timer(ms.0).on(world.scheduler(*on));
-                match period {
-                    Some(period) => numbers(timer.period(period.0)),
-                    None => numbers(timer),
-                }
-            }
-            Self::Subject { name } => world.subject(name).boxed(),
-            Self::Cold { events } => cold(events.clone()),
-        }
-    }
-}
-
-impl Operator {
-    fn apply(&self, source: Stream, world: &Rc<World>) -> Stream {
-        let on = |kind: &Kind| world.scheduler(*kind);
-        match self {
-            Self::SubscribeOn { on: kind, ms } => source.subscribe_on(on(kind)).after(ms.0).boxed(),
-            Self::ObserveOn { on: kind, ms } => world.parts.observe_on(source, on(kind), ms.0),
-            Self::Delay { on: kind, ms } => source.delay(ms.0).on(on(kind)).boxed(),
-            Self::Take { count } => source.take(*count).boxed(),
-        }
-    }
-}
-
-/// The values, for as long as the budget lasts: nested synchronous sources multiply.
-fn metered(values: &Rc<[Value]>, world: &World) -> impl Iterator<Item = Value> + Clone + 'static {
-    let (values, budget) = (values.clone(), world.budget.clone());
-    (0..values.len())
-        .map_while(move |index| budget.spend(Cost::Value).then(|| values[index].clone()))
-}
-
-fn numbers(
-    source: impl Observable<Item = u64, Error = std::convert::Infallible> + Clone,
-) -> Stream {
-    source.map(Value::from).fallible().boxed()
-}
-
-fn cold(events: Rc<[Event]>) -> Stream {
-    let start = move |out: Subscriber<Value, String>| {
-        for Event(ms, kind, value) in events.iter() {
-            let notification = match kind {
-                EventKind::Next => Notification::Next(value.clone()),
-                EventKind::Error => Notification::Error(
-                    value
-                        .as_str()
-                        .map_or_else(|| value.to_string(), str::to_owned),
-                ),
-                EventKind::Complete => Notification::Complete,
-            };
-            let later = out.clone();
-            out.subscription()
-                .add(host::set_timeout(ms.0, move || later.notify(notification)));
-        }
-    };
-    create(start).boxed()
 }
