@@ -1,5 +1,6 @@
 //! Tests of the marble-testing module itself.
 
+mod examples;
 mod failures;
 mod fuzz;
 mod order;

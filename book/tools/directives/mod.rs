@@ -2,6 +2,7 @@
 
 mod example;
 mod listing;
+mod marbles;
 mod output;
 pub mod stepper;
 mod svg;
@@ -31,6 +32,7 @@ pub fn expand(workspace: &Workspace, name: &str, arguments: &str) -> Result<Expa
     let directive = match name {
         "example" => example::expand,
         "listing" => listing::expand,
+        "marbles" => marbles::expand,
         "output" => output::expand,
         "stepper" => stepper::expand,
         "svg" => svg::expand,
