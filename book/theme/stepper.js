@@ -89,9 +89,8 @@
   /** @type {(source: string, language: string) => Part} */
   function codePane(source, language) {
     const lines = source.split("\n").map((text) => {
-      const line = make("span", {}, text);
-      if (scope.hljs) line.innerHTML = scope.hljs.highlight(language, text).value;
-      line.style.setProperty("--indent", `${text.search(/\S|$/) + 2}ch`);
+      const line = make("span", { style: `--indent: ${text.search(/\S|$/)}` }, text.trim());
+      if (scope.hljs) line.innerHTML = scope.hljs.highlight(language, text.trim()).value;
       return make("li", {}, line);
     });
     const element = make("ol", { class: "stepper-code hljs", tabindex: "0", "aria-label": "Program" }, ...lines);

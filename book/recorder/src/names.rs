@@ -66,8 +66,10 @@ impl Clues {
         let printed = Some(shorten(&shared_words(&self.prints))).filter(|text| !text.is_empty());
         match (self.given, self.role, printed) {
             (Some(given), ..) => shorten(&given),
-            (_, Some(role), Some(printed)) => format!("{role}: {printed}"),
-            (_, Some(name), None) | (_, None, Some(name)) => name,
+            (_, Some(role), Some(printed)) if role.len() + printed.len() < LONGEST => {
+                format!("{role}: {printed}")
+            }
+            (_, Some(name), _) | (_, None, Some(name)) => name,
             _ if matches!(id, Id::Action(_)) => "action".to_owned(),
             _ => "callback".to_owned(),
         }

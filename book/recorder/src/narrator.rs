@@ -17,6 +17,7 @@ pub fn narrate(tape: &Tape) -> Recording {
             ..World::default()
         },
         calls: vec![None],
+        entered_at: Vec::new(),
         scheduled_at: BTreeMap::new(),
         steps: Vec::new(),
     };
@@ -28,6 +29,8 @@ struct Narrator<'a> {
     world: World,
     /// The current statement of each call in progress.
     calls: Vec<Lines>,
+    /// The length of `calls` as each thing on the stack began.
+    entered_at: Vec<usize>,
     scheduled_at: BTreeMap<Id, Lines>,
     steps: Vec<Step>,
 }
@@ -41,10 +44,7 @@ impl<'a> Narrator<'a> {
             };
             if self.world.in_main && matches!(event, Event::Began(Id::Request(_))) {
                 self.world.in_main = false;
-                self.say_at(
-                    "The stack is empty, so the event loop takes over.".into(),
-                    None,
-                );
+                self.say_at("The program hands control to the event loop.".into(), None);
                 continue;
             }
             self.rest = rest;
@@ -116,10 +116,19 @@ impl<'a> Narrator<'a> {
             Event::Printed(line) => return Some(self.printed(line)),
             Event::At(lines) => *self.calls.last_mut()? = Some(*lines),
             Event::Call => self.calls.push(self.current_statement()),
-            Event::Return => drop(self.calls.pop()),
+            Event::Return => self.returned(),
             Event::Name(_) => {}
         }
         None
+    }
+
+    /// Work that the library called has no caller to show, so its last statement stays current.
+    fn returned(&mut self) {
+        let last = self.calls.pop().flatten();
+        if self.entered_at.last() == Some(&self.calls.len()) {
+            self.calls.pop();
+            self.calls.push(last);
+        }
     }
 
     fn scheduled(&mut self, scheduled: &Scheduled) -> String {
@@ -128,9 +137,11 @@ impl<'a> Narrator<'a> {
         } = scheduled;
         self.world.scheduler_of.insert(*action, scheduler.clone());
         self.scheduled_at.insert(*action, self.current_statement());
-        self.give_up_place(*action);
+        let was_in_line = self.world.is_in_line(*action);
+        let was_pending = self.give_up_place(*action).is_some() || was_in_line;
         let name = self.quoted(*action);
         let opening = match scheduled.again {
+            true if was_pending => format!("{name} is rescheduled: it gives up its old place"),
             true => format!("{name} is rescheduled"),
             false => format!("{name} is scheduled on {scheduler}"),
         };
@@ -149,7 +160,7 @@ impl<'a> Narrator<'a> {
             (Some(_), _) if scheduler == "Async" || scheduled.delay_ms == 0.0 => {
                 format!(" and gets a {delay} timer of its own from the host")
             }
-            (Some(_), _) => format!(" with a delay, so it falls back on a {delay} timer"),
+            (Some(_), _) => format!(" and, because of its delay, falls back on a {delay} timer"),
             (None, _) => self.join_line(*action, scheduler, request.is_some()),
         };
         format!("{opening}{outcome}.")
@@ -169,7 +180,7 @@ impl<'a> Narrator<'a> {
                 format!(" and joins the open batch, which already has its {noun}")
             }
             (Some(noun), Some(_)) => {
-                format!(", too late for the running batch, so it opens the next with a new {noun}")
+                format!(" and, too late for the running batch, opens the next with a new {noun}")
             }
             (Some(noun), None) => format!(" and opens a batch, which asks the host for a {noun}"),
             (None, Some(id)) if *id == action => " and waits for this run to return".to_owned(),
@@ -256,6 +267,7 @@ impl<'a> Narrator<'a> {
     fn push(&mut self, id: Id) {
         let scheduled_at = self.scheduled_at.get(&id).copied().flatten();
         self.calls.push(self.next_statement().or(scheduled_at));
+        self.entered_at.push(self.calls.len());
         self.world.stack.push(id);
     }
 
@@ -305,6 +317,7 @@ impl<'a> Narrator<'a> {
 
     fn ended(&mut self, id: Id) -> Option<String> {
         self.world.stack.pop();
+        self.entered_at.pop();
         self.calls.pop();
         let position = self.world.host.iter().position(|p| p.request.id == id);
         if let Some(position) = position {

@@ -68,6 +68,13 @@ impl World {
         waiting.filter(|entry| entry.batch == Some(batch)).count()
     }
 
+    pub fn is_in_line(&self, action: Id) -> bool {
+        self.lines
+            .values()
+            .flatten()
+            .any(|entry| entry.action == action)
+    }
+
     pub fn leave_line(&mut self, action: Id) -> Option<Waiting> {
         let line = self.lines.get_mut(self.scheduler_of.get(&action)?)?;
         let position = line.iter().position(|entry| entry.action == action)?;

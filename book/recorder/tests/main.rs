@@ -44,11 +44,11 @@ fn nested_asap_work_waits_in_the_next_batch() {
             "“a” is scheduled on Asap and opens a batch, which asks the host for a microtask.",
             "“p” goes straight to the host as a microtask, with no scheduler.",
             "“b” is scheduled on Asap and joins the open batch, which already has its microtask.",
-            "The stack is empty, so the event loop takes over.",
+            "The program hands control to the event loop.",
             "The loop takes the next microtask: Asap closes its batch of 2 and flushes it.",
             "Asap takes “a” from the front of its batch and runs it.",
             "The action prints “a”.",
-            "“c” is scheduled on Asap, too late for the running batch, so it opens the next with a new microtask.",
+            "“c” is scheduled on Asap and, too late for the running batch, opens the next with a new microtask.",
         ]
     );
     let step = &recording.steps[8];
@@ -73,7 +73,7 @@ fn an_interval_is_kept_and_then_cleared() {
         story(&recording)[1..],
         [
             "“tick” is scheduled on Async and gets a 5 ms timer of its own from the host.",
-            "The stack is empty, so the event loop takes over.",
+            "The program hands control to the event loop.",
             "The clock moves on to 5 ms, when a timer fires and runs “tick”.",
             "The action prints “5ms: tick 1”.",
             "“tick” is rescheduled with the same delay, so it keeps its 5 ms timer.",

@@ -77,8 +77,10 @@ export async function assertUsable(page, selector = "html") {
 
   await page.evaluate(axe.source);
   const findings = await page.evaluate(async (selector) => {
-    const { axe } = globalThis;
-    const { violations } = await axe.run(selector, { resultTypes: ["violations"] });
+    const { axe, innerWidth } = globalThis;
+    // Contrast is the slowest rule by far, and does not change with the width.
+    const rules = { "color-contrast": { enabled: innerWidth > 600 } };
+    const { violations } = await axe.run(selector, { rules, resultTypes: ["violations"] });
     return violations
       .filter(({ impact }) => impact === "serious" || impact === "critical")
       .flatMap(({ id, nodes }) => nodes.slice(0, 3).map((node) => `${id}: ${node.html.slice(0, 120)} ${node.failureSummary}`));

@@ -129,6 +129,17 @@ test("a question can be answered by keyboard alone", () =>
     assert.match(await page.locator(".question [role=status]").textContent(), /^Right\./);
   }));
 
+test("the sidebar and a wide block can be worked by keyboard", () =>
+  visit(PAGE, {}, async (page) => {
+    await page.locator("code.output[tabindex]").focus();
+    await page.keyboard.press("ArrowRight");
+    await page.waitForFunction(() => document.activeElement.scrollLeft > 0);
+
+    const toggle = page.getByRole("button", { name: "Toggle Table of Contents" });
+    await toggle.press("Enter");
+    assert.equal(await toggle.getAttribute("aria-expanded"), "false");
+  }));
+
 for (const theme of ["light", "rust", "coal", "navy", "ayu"]) {
   test(`widgets in use are readable in the ${theme} theme`, () =>
     visit(PAGE, {}, async (page) => {
