@@ -13,20 +13,54 @@
 mod error;
 mod from;
 mod into;
+mod switch;
+
+use std::future::Future;
 
 use crate::observable::Observable;
+use crate::operators::BasicOperators;
 pub use error::AwaitError;
 pub use from::{
     from_future, from_stream, from_try_future, from_try_stream, FromFuture, FromStream,
 };
 use into::Keep;
 pub use into::{IntoStream, Value};
+pub use switch::SwitchMapAsync;
 
 /// Operators that involve futures.
 ///
 /// Those that leave the world of observables subscribe at once, on the current host, so they miss
 /// nothing that happens before the first poll. Dropping what they return unsubscribes.
 pub trait FutureOperators: Observable {
+    /// Calls an async function with each value and sends its result. A new value drops the call
+    /// that is still in progress.
+    ///
+    /// To make an `Err` end the stream, use `switch_map` with [`from_try_future`].
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    ///
+    /// async fn search(query: &str) -> String {
+    ///     format!("results for {query}")
+    /// }
+    ///
+    /// let results = of(["r", "ru", "rust"]).switch_map_async(search);
+    /// EventLoop::new().run(|| results.subscribe(|found| assert_eq!(found, "results for rust")));
+    /// ```
+    #[doc(alias = "switchMap")]
+    fn switch_map_async<N, F>(self, project: F) -> SwitchMapAsync<Self, F>
+    where
+        N: Future,
+        F: FnMut(Self::Item) -> N,
+    {
+        SwitchMapAsync {
+            source: self,
+            project,
+        }
+    }
+
     /// Subscribes, and returns a future of the first value.
     ///
     /// # Examples
@@ -40,7 +74,7 @@ pub trait FutureOperators: Observable {
     /// ```
     #[doc(alias = "firstValueFrom")]
     fn first_value(self) -> Value<Self::Item, Self::Error> {
-        Value::new(crate::operators::BasicOperators::take(self, 1))
+        Value::new(self.take(1))
     }
 
     /// Subscribes, and returns a future of the last value before completion.

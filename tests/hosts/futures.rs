@@ -20,6 +20,7 @@ on_every_host! {
         unsubscribing_drops_the_future,
         dropping_the_stream_or_future_unsubscribes,
         first_and_last_values,
+        switching_drops_the_call_in_progress,
         a_stream_yields_values_then_the_error,
         overflow_is_reported_and_unsubscribes,
         a_source_that_vanishes_is_reported,
@@ -152,4 +153,27 @@ async fn a_panic_in_a_future_reaches_the_caller_and_its_reader() {
         (value, caught()),
         (Err(AwaitError::Interrupted), vec!["future"])
     );
+}
+
+async fn switching_drops_the_call_in_progress() {
+    let (queries, (work, is_held)) = (Subject::<&str, ()>::new(), probe());
+    let mut slow_work = Some(work);
+    let search = move |query| {
+        let slow_work = slow_work.take();
+        async move {
+            if let Some(work) = slow_work {
+                pending::<()>().await;
+                work();
+            }
+            query
+        }
+    };
+    let results = queries.clone().switch_map_async(search).into_stream(2);
+    queries.next("slow");
+    sleep(ms(1)).await;
+    assert!(is_held());
+    queries.next("quick");
+    assert!(!is_held());
+    queries.complete();
+    assert_eq!(results.collect::<Vec<_>>().await, [Ok("quick")]);
 }

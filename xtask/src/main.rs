@@ -1,5 +1,7 @@
 //! The project's commands: `cargo xtask NAME`.
 
+mod wasm;
+
 use std::path::Path;
 use std::process;
 
@@ -27,6 +29,7 @@ macro_rules! subcommands {
 }
 
 subcommands! {
+    Animation => animation,
     Bench => bench,
     Book => book,
     Exercise => exercise,

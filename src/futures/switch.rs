@@ -1,0 +1,31 @@
+use std::future::Future;
+
+use super::from_future;
+use crate::observable::{Observable, Observer};
+use crate::operators::{BasicOperators, CombiningOperators};
+use crate::Subscription;
+
+/// The observable that [`switch_map_async`](super::FutureOperators::switch_map_async) returns.
+#[derive(Clone, Debug)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct SwitchMapAsync<S, F> {
+    pub(super) source: S,
+    pub(super) project: F,
+}
+
+impl<S, N, F> Observable for SwitchMapAsync<S, F>
+where
+    S: Observable,
+    N: Future + 'static,
+    F: FnMut(S::Item) -> N + 'static,
+{
+    type Item = N::Output;
+    type Error = S::Error;
+
+    fn attach(self, observer: impl Observer<N::Output, S::Error>, subscription: &Subscription) {
+        let mut project = self.project;
+        self.source
+            .switch_map(move |value| from_future(project(value)).fallible())
+            .attach(observer, subscription);
+    }
+}
