@@ -61,6 +61,12 @@ impl Budget {
         !self.exhausted.get()
     }
 
+    /// Like `spend`, but someone else decides. Once the budget is spent, nobody is asked.
+    pub(crate) fn ask(&self, may_go_on: impl FnOnce() -> bool) -> bool {
+        self.exhausted.set(self.exhausted.get() || !may_go_on());
+        !self.exhausted.get()
+    }
+
     pub(crate) fn check(&self) -> Result<(), TooLong> {
         match self.exhausted.get() {
             true => Err(TooLong { limit: self.limit }),
@@ -129,6 +135,10 @@ impl Policy for MeteredPolicy {
 
     fn fire(&self, run: &dyn Fn()) {
         self.inner.fire(run);
+    }
+
+    fn name(&self) -> &'static str {
+        self.inner.name()
     }
 
     fn would_run_next(&self) -> bool {

@@ -13,8 +13,9 @@ use rx_scheduler::scheduler::AnyScheduler;
 use serde_json::Value;
 
 use crate::budget::{Budget, Cost};
-use crate::streams::Pipeline;
-use crate::{Handle, Kind, Millis, Program, Schedulers, Step, Steps, TooLong, CALLBACK_LIMIT};
+use crate::streams::{Pipeline, Stream};
+use crate::{Handle, Kind, Millis, Program, Schedulers, Step, Steps, TooLong};
+use crate::{Watcher, CALLBACK_LIMIT};
 
 /// Runs `program` on `schedulers` and returns its trace.
 ///
@@ -35,13 +36,27 @@ pub fn run_within(
     program: &Program,
     schedulers: impl Schedulers,
 ) -> Result<Vec<String>, TooLong> {
+    run_watched(limit, program, schedulers, None)
+}
+
+/// Like [`run_within`], and tells `watcher` what happens as it happens.
+///
+/// # Errors
+///
+/// If it takes more than `limit` callbacks, or the watcher stops it.
+pub fn run_watched(
+    limit: u64,
+    program: &Program,
+    schedulers: impl Schedulers,
+    watcher: Option<Rc<dyn Watcher>>,
+) -> Result<Vec<String>, TooLong> {
     let event_loop = EventLoop::virtual_time();
-    let world = event_loop.enter(|| World::new(limit, program.cancel_batch, schedulers));
+    let world = event_loop.enter(|| World::new(limit, program.cancel_batch, schedulers, watcher));
     world.attempt(|| event_loop.enter(|| world.perform(&program.steps)));
     while !event_loop.is_idle() && world.budget.spend(Cost::HostCallback) {
         world.attempt(|| event_loop.step());
     }
-    world.log("idle");
+    world.write("idle");
     let trace = world.trace.take();
     // Handles and subjects hold closures that hold the world.
     drop(event_loop);
@@ -75,10 +90,16 @@ pub(crate) struct World {
     handles: RefCell<HashMap<Rc<str>, Rc<dyn Handle>>>,
     subjects: RefCell<HashMap<String, Subject<Value, String>>>,
     trace: RefCell<Trace>,
+    watcher: Option<Rc<dyn Watcher>>,
 }
 
 impl World {
-    fn new(limit: u64, cancel_batch: bool, parts: impl Schedulers) -> Rc<Self> {
+    fn new(
+        limit: u64,
+        cancel_batch: bool,
+        parts: impl Schedulers,
+        watcher: Option<Rc<dyn Watcher>>,
+    ) -> Rc<Self> {
         let budget = Budget::new(limit);
         Rc::new(Self {
             schedulers: Kind::ALL.map(|kind| budget.meter(parts.scheduler(kind, cancel_batch))),
@@ -88,6 +109,7 @@ impl World {
             handles: RefCell::default(),
             subjects: RefCell::default(),
             trace: RefCell::default(),
+            watcher,
         })
     }
 
@@ -103,7 +125,28 @@ impl World {
             .clone()
     }
 
+    /// One stage of a pipeline, which shows its values to the watcher if there is one.
+    pub(crate) fn watch(&self, stage: Stream) -> Stream {
+        let Some(watcher) = self.watcher.clone() else {
+            return stage;
+        };
+        let budget = self.budget.clone();
+        stage
+            .filter(move |value| budget.ask(|| watcher.value(value)))
+            .boxed()
+    }
+
     fn log(&self, text: impl Display) {
+        let may_write = self.watcher.as_ref().is_none_or(|watcher| {
+            let now = Millis(self.host.now());
+            self.budget.ask(|| watcher.line(now, &text.to_string()))
+        });
+        if may_write {
+            self.write(text);
+        }
+    }
+
+    fn write(&self, text: impl Display) {
         let trace = &mut *self.trace.borrow_mut();
         write!(trace.text, "{} {text}", Millis(self.host.now())).expect("a string takes any text");
         trace.ends.push(trace.text.len());
@@ -117,7 +160,12 @@ impl World {
     }
 
     fn perform(self: &Rc<Self>, steps: &[Step]) {
-        steps.iter().for_each(|step| self.step(step));
+        for step in steps {
+            match &self.watcher {
+                Some(watcher) => watcher.step(step, &|| self.step(step)),
+                None => self.step(step),
+            }
+        }
     }
 
     fn step(self: &Rc<Self>, step: &Step) {

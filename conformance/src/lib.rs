@@ -11,9 +11,11 @@ mod program;
 mod readable;
 mod schedulers;
 pub mod streams;
+mod watcher;
 
 pub use budget::{TooLong, CALLBACK_LIMIT};
 pub use cases::{cases, Case, CASE_FILES};
-pub use interpreter::{run, run_within};
+pub use interpreter::{run, run_watched, run_within};
 pub use program::{Kind, Millis, Program, Step, Steps};
 pub use schedulers::{Handle, Library, Schedulers, Work};
+pub use watcher::Watcher;

@@ -17,8 +17,9 @@ use crate::{Kind, Millis};
 
 impl Pipeline {
     pub(crate) fn build(&self, world: &Rc<World>) -> Stream {
-        let apply = |stream, operator: &Operator| operator.apply(stream, world);
-        self.pipe.iter().fold(self.source.build(world), apply)
+        let apply = |stream, operator: &Operator| world.watch(operator.apply(stream, world));
+        let source = world.watch(self.source.build(world));
+        self.pipe.iter().fold(source, apply)
     }
 }
 
