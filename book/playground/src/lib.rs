@@ -1,0 +1,1 @@
+//! What the playground page asks of WebAssembly.
