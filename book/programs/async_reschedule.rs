@@ -5,7 +5,7 @@ fn main() {
     let ms = Duration::from_millis;
     EventLoop::virtual_time().run(|| {
         Async.schedule_with(ms(10), 1, move |action, run| {
-            println!("run {run} at {}", Async.now().as_millis());
+            println!("tick {run} at {}", Async.now().as_millis());
             if run < 3 {
                 action.schedule_after(ms(10), run + 1);
             } else if run == 3 {
