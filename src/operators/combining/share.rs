@@ -1,5 +1,6 @@
 use std::cell::Cell;
 use std::fmt;
+use std::panic::resume_unwind;
 use std::rc::Rc;
 
 use crate::observable::{end, stateful, Observable, Observer, Subject};
@@ -14,7 +15,7 @@ struct Shared<S: Observable<Item: Clone, Error: Clone>> {
     current: Cell<Option<(Rc<Hub<S>>, Rc<Connection>)>>,
 }
 
-/// An error of `None` says that the source stopped without an ending, as it does on a panic.
+/// An error of `None` says that a panic has stopped the source.
 type Hub<S> = Subject<<S as Observable>::Item, Option<<S as Observable>::Error>>;
 
 /// One subscription to the source. Subscribers hold this and not the hub, which holds them.
@@ -60,7 +61,9 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Share<S> {
                 end(Subject::clone(&hub), ending.map_err(Some));
             },
         );
-        subscription.protect(|| self.0.source.clone().attach(observer, &subscription));
+        // A child, so that only a panic closes the connection while it has subscribers.
+        let part = subscription.child();
+        part.protect(|| self.0.source.clone().attach(observer, &part));
     }
 }
 
@@ -80,7 +83,8 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Observable for Share<S> {
             |observer, ending| match ending {
                 Ok(()) => observer.on_complete(),
                 Err(Some(error)) => observer.on_error(error),
-                Err(None) => {}
+                // Ends this subscriber's whole stream. The caller sees only the first panic.
+                Err(None) => resume_unwind(Box::new("a shared source panicked")),
             },
         );
         Subject::clone(&hub).attach(observer, subscription);

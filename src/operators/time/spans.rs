@@ -1,7 +1,8 @@
 //! Cutting a stream into spans of time. `buffer_time` and `window_time` are both this.
 
+use std::cell::RefCell;
 use std::collections::VecDeque;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::time::Duration;
 
 use crate::observable::{stateful, Mailbox, Observable, Recipient};
@@ -53,28 +54,62 @@ pub(super) fn cut<S: Observable, Sch: Scheduler>(
     collector: impl Collector<S::Item, S::Error>,
     stream: &Subscription,
 ) {
-    let inbox = Rc::new_cyclic(|inbox| {
-        Mailbox::new(Box::new(Spans {
-            collector: Some(collector),
-            open: VecDeque::new(),
-            closed: 0,
-            plan,
-            scheduler: scheduler.clone(),
-            stream: stream.clone(),
-            inbox: inbox.clone(),
-        }))
+    let unarmed = Unarmed::default();
+    let spans = Spans {
+        collector: Some(collector),
+        open: VecDeque::new(),
+        closed: 0,
+        plan,
+        stream: stream.clone(),
+        unarmed: unarmed.clone(),
+    };
+    let cutter = Rc::new(Cutter {
+        spans: Mailbox::new(Box::new(spans)),
+        unarmed,
+        length: plan.length,
+        scheduler,
     });
     if let Some(every) = plan.every {
-        let inbox = inbox.clone();
-        execute_schedule_repeat(stream, &scheduler, every, move || inbox.send(Event::Open));
+        let opener = cutter.clone();
+        execute_schedule_repeat(stream, &cutter.scheduler, every, move || {
+            opener.send(Event::Open)
+        });
     }
-    inbox.send(Event::Open);
+    cutter.send(Event::Open);
     let observer = stateful(
-        inbox,
-        |inbox, value| inbox.send(Event::Next(value)),
-        |inbox, ending| inbox.send(Event::End(ending)),
+        cutter,
+        |cutter, value| cutter.send(Event::Next(value)),
+        |cutter, ending| cutter.send(Event::End(ending)),
     );
     source.attach(observer, &stream.child());
+}
+
+/// The number of each span that has no timer yet, and the parent that its timer is to have.
+type Unarmed = Rc<RefCell<VecDeque<(u64, Subscription)>>>;
+
+struct Cutter<T, E, C: Collector<T, E>, Sch> {
+    spans: Mailbox<Box<Spans<T, E, C>>>,
+    unarmed: Unarmed,
+    length: Duration,
+    scheduler: Sch,
+}
+
+impl<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> Cutter<T, E, C, Sch> {
+    /// Arms timers when the event is over, so that one that the queue runs at once is not put off.
+    #[inline]
+    fn send(self: &Rc<Self>, event: Event<T, E>) {
+        self.spans.send(event);
+        while let Some((number, parent)) = self.next_unarmed() {
+            let this = self.clone();
+            let close = move || this.send(Event::Close(number));
+            execute_schedule(&parent, &self.scheduler, self.length, close);
+        }
+    }
+
+    #[inline]
+    fn next_unarmed(&self) -> Option<(u64, Subscription)> {
+        self.unarmed.borrow_mut().pop_front()
+    }
 }
 
 /// Events are handled one at a time, so a value pushed by a handler finds the next span open.
@@ -86,15 +121,14 @@ enum Event<T, E> {
     End(Result<(), E>),
 }
 
-struct Spans<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> {
+struct Spans<T, E, C: Collector<T, E>> {
     collector: Option<C>,
     /// Oldest first, which is the order in which they fill up and run out of time.
     open: VecDeque<Span<C::Contents>>,
     closed: u64,
     plan: Plan,
-    scheduler: Sch,
     stream: Subscription,
-    inbox: Weak<Mailbox<Box<Self>>>,
+    unarmed: Unarmed,
 }
 
 struct Span<Contents> {
@@ -103,7 +137,7 @@ struct Span<Contents> {
     timer: Subscription,
 }
 
-impl<T, E, C: Collector<T, E>, Sch: Scheduler> Recipient for Box<Spans<T, E, C, Sch>> {
+impl<T, E, C: Collector<T, E>> Recipient for Box<Spans<T, E, C>> {
     type Message = Event<T, E>;
 
     #[inline]
@@ -120,18 +154,17 @@ impl<T, E, C: Collector<T, E>, Sch: Scheduler> Recipient for Box<Spans<T, E, C, 
     }
 }
 
-impl<T, E, C: Collector<T, E>, Sch: Scheduler> Spans<T, E, C, Sch> {
+impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
     fn open_next(&mut self) {
-        let (Some(collector), Some(inbox)) = (&mut self.collector, self.inbox.upgrade()) else {
+        let Some(contents) = self.collector.as_mut().map(C::open) else {
             return;
         };
-        let contents = collector.open();
-        let number = self.closed + self.open.len() as u64;
-        let close = move || inbox.send(Event::Close(number));
+        let (number, timer) = (self.closed + self.open.len() as u64, self.stream.child());
+        self.unarmed.borrow_mut().push_back((number, timer.clone()));
         self.open.push_back(Span {
             contents,
             size: 0,
-            timer: execute_schedule(&self.stream, &self.scheduler, self.plan.length, close),
+            timer,
         });
     }
 
