@@ -1,0 +1,79 @@
+//! Naming, holding and extending pipelines, on the public API alone.
+
+use std::fmt::Debug;
+
+use rx_scheduler::prelude::*;
+use rx_scheduler::testing::marbles;
+
+use crate::support::ms;
+
+/// A user's operator that is made of others.
+trait Settle: Observable<Item = char> {
+    fn settle(self) -> impl Observable<Item = char, Error = Self::Error> {
+        self.debounce_time(ms(2)).distinct_until_changed()
+    }
+}
+
+impl<S: Observable<Item = char>> Settle for S {}
+
+/// A user's operator that schedules work of its own: each value now, and again later.
+struct Echo<S>(S);
+
+impl<S: Observable<Item: Clone>> Observable for Echo<S> {
+    type Item = S::Item;
+    type Error = S::Error;
+
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        let out = Subscriber::new(observer, subscription);
+        let later = out.clone();
+        let echo = move |value: &S::Item| {
+            let (out, value) = (later.clone(), value.clone());
+            later
+                .subscription()
+                .add(Async.schedule_after(ms(1), move || out.next(value)));
+        };
+        self.0.tap(echo).attach(out, &subscription.child());
+    }
+}
+
+#[test]
+fn users_write_operators_and_keep_pipelines_in_fields() {
+    struct Model {
+        letters: BoxObservable<char, &'static str>,
+    }
+    marbles(|m| {
+        let model = Model {
+            letters: m.cold("ab---b---c---|").boxed(),
+        };
+        m.expect(model.letters.clone().settle())
+            .to_be("---b-------c-|");
+        m.expect(Echo(model.letters.skip(2)))
+            .to_be("-----bb--cc--|");
+    });
+}
+
+#[test]
+fn one_call_joins_a_source_that_cannot_fail_to_one_that_can() {
+    marbles(|m| {
+        let failing = m.cold("--#");
+        m.expect(failing.clone().merge(timer(ms(1)).map(|_| 'a').fallible()))
+            .to_be("-a#");
+        m.expect(of(['a']).fallible().concat(failing)).to_be("a-#");
+    });
+}
+
+#[test]
+fn a_pipeline_is_clone_and_debug_when_its_parts_are() {
+    fn describe(pipeline: impl Observable + Clone + Debug) -> String {
+        format!("{:?}", pipeline.clone())
+    }
+    let pipeline = interval(ms(1))
+        .debounce_time(ms(1))
+        .merge(never())
+        .share()
+        .buffer_time(ms(1))
+        .timeout(ms(1))
+        .retry(1)
+        .collect::<Vec<_>>();
+    assert!(describe(pipeline).contains("BufferTime { source: Share"));
+}
