@@ -1,0 +1,120 @@
+// Builds RxJS observables from their JSON form. ../src/streams.rs defines it.
+const rx = require('rxjs');
+const { depart, watchFeedback } = require('./departures.cjs');
+
+/** @typedef {Record<string, any>} Json */
+/** @typedef {rx.OperatorFunction<unknown, unknown>} Operator */
+/**
+ * @typedef {object} World
+ * @property {import('./host.cjs').Host} host
+ * @property {Record<string, rx.SchedulerLike>} schedulers
+ * @property {(name: string) => rx.Subject<unknown>} subject
+ */
+
+/** @type {Record<string, (spec: Json, world: World, on: rx.SchedulerLike) => rx.Observable<unknown>>} */
+const SOURCES = {
+  of: (s) => rx.of(...s.values),
+  scheduled: (s, _, on) => rx.scheduled(s.values, on),
+  interval: (s, _, on) => rx.interval(s.ms, on),
+  timer: (s, _, on) => ('period' in s ? rx.timer(s.ms, s.period, on) : rx.timer(s.ms, on)),
+  animation_frames: (_, { host }) => rx.animationFrames({ now: () => host.now }).pipe(rx.map((it) => it.elapsed)),
+  empty: () => rx.EMPTY,
+  never: () => rx.NEVER,
+  throw: (s) => rx.throwError(() => s.text),
+  subject: (s, world) => world.subject(s.name),
+  merge: (s, world) => rx.merge(...all(s.sources, world)),
+  concat: (s, world) => rx.concat(...all(s.sources, world)),
+  combine_latest: (s, world) => rx.combineLatest(all(s.sources, world)),
+  cold: (s, { host }) =>
+    new rx.Observable((subscriber) => {
+      /** @type {[number, 'next' | 'error' | 'complete', unknown][]} */
+      const events = s.events;
+      const ids = events.map(([ms, kind, value]) => host.setTimeout(() => subscriber[kind](value), ms));
+      return () => ids.forEach(host.clearInterval);
+    }),
+};
+
+/** @type {Record<string, (step: Json, on: rx.SchedulerLike, inner: () => rx.Observable<unknown>, world: World) => Operator>} */
+const OPERATORS = {
+  subscribe_on: (s, on) => rx.subscribeOn(on, s.ms),
+  observe_on: (s, on) => rx.observeOn(on, s.ms),
+  delay: (s, on) => rx.delay(s.ms, on),
+  debounce_time: (s, on) => rx.debounceTime(s.ms, reportingEarlyRuns(on)),
+  throttle_time: (s, on) => watchFeedback(rx.throttleTime(s.ms, on, { leading: s.leading, trailing: s.trailing })),
+  audit_time: (s, on) => rx.auditTime(s.ms, on),
+  sample_time: (s, on) => rx.sampleTime(s.ms, on),
+  buffer_time: (s, on) => watchFeedback(rx.bufferTime(s.ms, s.every, s.max_size, on)),
+  window_time: (s, on) =>
+    watchFeedback(
+      rx.pipe(
+        rx.windowTime(s.ms, s.every, s.max_size, on),
+        rx.mergeMap((window) => rx.concat(window.pipe(rx.startWith('open')), rx.of('close'))),
+      ),
+    ),
+  timeout: (s, on, inner) =>
+    rx.timeout({ first: s.first, each: s.ms, scheduler: on, with: s.inner ? inner : () => rx.throwError(() => 'timeout') }),
+  timestamp: () => rx.pipe(rx.timestamp(), rx.map((it) => [it.value, it.timestamp])),
+  time_interval: (_s, _on, _inner, { schedulers }) =>
+    rx.pipe(rx.timeInterval(schedulers.async), rx.map((it) => [it.value, it.interval])),
+  retry: (s) => rx.retry({ count: s.count, delay: s.ms }),
+  repeat: (s) => rx.repeat({ count: s.count, delay: s.ms }),
+  replay: (s) => (source) =>
+    new rx.Observable((subscriber) => {
+      const subject = new rx.ReplaySubject(s.max_size, s.window);
+      const feed = new rx.Subscriber(subject);
+      subscriber.add(feed);
+      source.subscribe(feed);
+      return subject.pipe(rx.subscribeOn(rx.asyncScheduler, s.ms)).subscribe(subscriber);
+    }),
+  share: (s) => (source) =>
+    rx.defer(() => {
+      const shared = source.pipe(rx.share());
+      return rx.merge(shared, shared.pipe(rx.subscribeOn(rx.asyncScheduler, s.ms)));
+    }),
+  take: (s) => rx.take(s.count),
+  skip: (s) => rx.skip(s.count),
+  start_with: (s) => rx.startWith(s.value),
+  collect: () => rx.toArray(),
+  take_until: (_s, _on, inner) => rx.takeUntil(inner()),
+  switch_map: (_s, _on, inner) => rx.switchMap(inner),
+  merge_map: (s, _on, inner) => rx.mergeMap(inner, s.limit),
+  concat_map: (_s, _on, inner) => rx.concatMap(inner),
+  with_latest_from: (_s, _on, inner) => rx.withLatestFrom(inner()),
+  catch_error: (_s, _on, inner) => rx.catchError(inner),
+};
+
+/**
+ * `debounceTime` ignores a run that comes before `schedule` has returned, and never runs again.
+ * @param {rx.SchedulerLike} scheduler
+ * @returns {rx.SchedulerLike}
+ */
+function reportingEarlyRuns(scheduler) {
+  /** @type {(work: (this: rx.SchedulerAction<any>, state?: any) => void, delay?: number) => rx.Subscription} */
+  const schedule = (work, delay) => {
+    let returned = false;
+    const action = scheduler.schedule(function () {
+      if (!returned) depart(5, 'lost the values of a debounce that the queue ran at once');
+      work.call(this);
+    }, delay);
+    returned = true;
+    return action;
+  };
+  return { now: () => scheduler.now(), schedule };
+}
+
+/** @param {Json[]} specs @param {World} world */
+function all(specs, world) {
+  return specs.map((spec) => observable(spec, world));
+}
+
+/** @param {Json} spec @param {World} world @returns {rx.Observable<unknown>} */
+function observable(spec, world) {
+  let stream = SOURCES[spec.from](spec, world, world.schedulers[spec.on]);
+  for (const step of spec.pipe ?? []) {
+    const inner = () => observable(step.inner, world);
+    stream = OPERATORS[step.op](step, world.schedulers[step.on], inner, world)(stream);
+  }
+  return stream;
+}
+
+module.exports = { observable };
