@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::sync::Mutex;
 use std::task::Waker;
 
+use crossbeam_utils::CachePadded;
 use slab::Slab;
 
 use crate::host::lock;
@@ -21,8 +22,9 @@ pub(super) struct Link<E> {
     /// Read for every value, so that a receiver that is busy costs its senders nothing.
     asleep: AtomicBool,
     receiver: Mutex<Option<Waker>>,
-    /// Async senders that found the channel full.
-    want_room: Mutex<Vec<Waker>>,
+    /// Async senders that found the channel full. Locked in every turn, so kept off the cache
+    /// line that senders read.
+    want_room: CachePadded<Mutex<Vec<Waker>>>,
     /// Producers that want to hear when the channel closes.
     watchers: Mutex<Slab<Waker>>,
     closed: AtomicBool,
@@ -34,7 +36,7 @@ impl<E> Link<E> {
         Self {
             asleep: AtomicBool::new(false),
             receiver: Mutex::default(),
-            want_room: Mutex::default(),
+            want_room: CachePadded::default(),
             watchers: Mutex::default(),
             closed: AtomicBool::new(false),
             failure: Mutex::default(),

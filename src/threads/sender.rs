@@ -9,6 +9,8 @@ use std::sync::mpsc::{SyncSender, TrySendError};
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
+use crossbeam_utils::Backoff;
+
 use super::link::{Failure, Link};
 use super::worker::assert_may_wait;
 
@@ -152,8 +154,17 @@ impl<T, E> Sender<T, E> {
     }
 
     #[cold]
-    fn wait_to_send(&self, value: T) -> Result<(), SendError<T>> {
+    fn wait_to_send(&self, mut value: T) -> Result<(), SendError<T>> {
         assert_may_wait();
+        // A busy receiver makes room in nanoseconds, and being woken by it costs microseconds.
+        let backoff = Backoff::new();
+        while !backoff.is_completed() {
+            backoff.snooze();
+            match self.try_send(value) {
+                Err(SendError::Full(unsent)) => value = unsent,
+                sent => return sent,
+            }
+        }
         let sent = self.values.send(value);
         self.link().ring();
         sent.map_err(|error| SendError::Closed(error.0))

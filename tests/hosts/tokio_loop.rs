@@ -135,3 +135,11 @@ async fn dropping_the_loop_cancels_what_is_pending() {
     let action = TokioLoop::new().enter(|| Async.schedule_after(ms(1), || unreachable!()));
     assert!(action.is_closed());
 }
+
+#[tokio::test(start_paused = true)]
+async fn a_sub_millisecond_timer_waits_for_tokios_next_millisecond() {
+    let tokio_loop = TokioLoop::new();
+    let program = || timer(Duration::from_micros(300)).subscribe(drop);
+    tokio_loop.run(program).await;
+    assert_eq!(tokio_loop.now(), ms(1));
+}
