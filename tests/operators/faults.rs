@@ -243,7 +243,9 @@ fn a_panic_before_or_after_an_operator_ends_the_whole_stream() {
 }
 
 /// Pushes into a subject when it is cloned or dropped.
-struct Meddler(Rc<RefCell<Option<Box<dyn FnOnce()>>>>);
+struct Meddler(Rc<RefCell<Option<Trap>>>);
+
+type Trap = Box<dyn FnOnce()>;
 
 impl Meddler {
     fn meddle(&self) {
@@ -297,7 +299,7 @@ fn a_value_may_push_from_its_clone_or_its_destructor() {
                 let source = input.clone().tap(move |_| seen.push("x")).boxed();
                 holder(source).subscribe(|()| {});
                 (0..pushes).for_each(|_| push());
-                trap.replace(Some(Box::new(push.clone()) as Box<dyn FnOnce()>));
+                trap.replace(Some(Box::new(push.clone()) as Trap));
                 push();
             });
             event_loop.run_for(A_WHILE);

@@ -12,8 +12,10 @@ pub struct Share<S: Observable<Item: Clone, Error: Clone>>(Rc<Shared<S>>);
 
 struct Shared<S: Observable<Item: Clone, Error: Clone>> {
     source: S,
-    current: Cell<Option<(Rc<Hub<S>>, Rc<Connection>)>>,
+    current: Cell<Option<Run<S>>>,
 }
+
+type Run<S> = (Rc<Hub<S>>, Rc<Connection>);
 
 /// An error of `None` says that a panic has stopped the source.
 type Hub<S> = Subject<<S as Observable>::Item, Option<<S as Observable>::Error>>;

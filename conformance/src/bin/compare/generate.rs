@@ -19,7 +19,7 @@ pub fn program(seed: u64) -> Value {
         ids: Vec::new(),
         subscriptions: Vec::new(),
         values: 0,
-        feedback: seed % 4 == 0,
+        feedback: seed & 3 == 0,
     };
     generator.program()
 }
