@@ -8,6 +8,28 @@ use rx_scheduler::host::{self, Host, Task, TimerId};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::{FirstPanic, Line, Place, Policy, Ticket};
 
+// ANCHOR: main
+fn main() {
+    EventLoop::new().run(|| {
+        Priority::Low.schedule_with(Duration::ZERO, 1, |action, page| {
+            println!("index page {page}");
+            if page < 3 {
+                action.schedule(page + 1);
+            }
+        });
+        Priority::Normal.schedule(|| println!("save the draft"));
+        let spinner = Priority::High.schedule(|| println!("show a spinner"));
+        spinner.unsubscribe();
+
+        // A key press, which reaches us as a callback from the host.
+        host::set_timeout(Duration::ZERO, || {
+            println!("key pressed");
+            Priority::High.schedule(|| println!("echo the key"));
+        });
+    });
+}
+// ANCHOR_END: main
+
 // ANCHOR: board
 #[derive(Clone, Copy)]
 enum Priority {
@@ -114,28 +136,6 @@ impl Scheduler for Priority {
 }
 // ANCHOR_END: scheduler
 
-// ANCHOR: main
-fn main() {
-    EventLoop::new().run(|| {
-        Priority::Low.schedule_with(Duration::ZERO, 1, |action, page| {
-            println!("index page {page}");
-            if page < 3 {
-                action.schedule(page + 1);
-            }
-        });
-        Priority::Normal.schedule(|| println!("save the draft"));
-        let spinner = Priority::High.schedule(|| println!("show a spinner"));
-        spinner.unsubscribe();
-
-        // A key press, which reaches us as a callback from the host.
-        host::set_timeout(Duration::ZERO, || {
-            println!("key pressed");
-            Priority::High.schedule(|| println!("echo the key"));
-        });
-    });
-}
-// ANCHOR_END: main
-
 #[cfg(test)]
 mod tests {
     use std::panic::{catch_unwind, AssertUnwindSafe};
@@ -154,6 +154,19 @@ mod tests {
         });
     }
     // ANCHOR_END: test
+
+    #[test]
+    fn delayed_work_competes_only_if_it_waits_first() {
+        marbles(|m| {
+            let wait = m.time("-|");
+            let work = [('a', Priority::Low), ('b', Priority::High)];
+            let on_timers = of(work).merge_map(move |(name, on)| of([name]).delay(wait).on(on));
+            let in_lines =
+                of(work).merge_map(move |(name, on)| of([name]).delay(wait).observe_on(on));
+            m.expect(on_timers).to_be("-(ab|)");
+            m.expect(in_lines).to_be("-(ba|)");
+        });
+    }
 
     #[test]
     fn cancelling_the_last_task_leaves_the_host_idle() {

@@ -44,6 +44,7 @@ mod draw;
 mod error;
 mod expect;
 mod host;
+mod idle;
 mod parse;
 mod recording;
 mod report;

@@ -41,14 +41,15 @@ pub(super) type Span = (Duration, Option<Duration>);
 /// What `#` stands for until a test says otherwise.
 pub(super) const DEFAULT_ERROR: &str = "error";
 
+const RESUBSCRIBING: &str = "a source keeps being subscribed to again";
+
 impl Script {
     /// Books a turn for each event, counting from now.
     pub(super) fn play(&self, out: &Subscriber<char, ()>) {
         for (delay, event) in self.timeline.events() {
             let receiver = out.clone();
             out.subscription().add(self.host.after(delay, move |host| {
-                host.busy_with
-                    .set("a cold source keeps being subscribed to again");
+                host.busy_with.set(RESUBSCRIBING);
                 receiver.notify(event);
             }));
         }
@@ -56,6 +57,8 @@ impl Script {
 
     fn log(self: &Rc<Self>, subscription: &Subscription) {
         let (script, index) = (self.clone(), self.log.borrow().len());
+        // A hot source that has ended answers at once, so a `retry` of it takes no callbacks.
+        self.host.check_limit(index as u64, RESUBSCRIBING);
         self.host.subscriptions.add(subscription.clone());
         self.log.borrow_mut().push((self.host.now(), None));
         subscription

@@ -5,10 +5,11 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::panic::Location;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::error::or_fail;
 use super::host::TestHost;
+use super::idle::run_until_idle;
 use super::source::Script;
 use super::{parse, report, Expect, Recording, Source, Timeline};
 use crate::host::{self, Host};
@@ -19,8 +20,6 @@ use crate::{EventLoop, Subscription};
 const CALLBACK_LIMIT: u64 = 500_000;
 /// What each event of a source adds to the limit, so that a long marble is not taken for a loop.
 const CALLBACKS_PER_EVENT: u64 = 20;
-/// How much real time another thread gets to wake a test that has nothing else to do.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 /// Runs a marble test: calls `test`, runs virtual time until nothing is pending, and checks every
 /// expectation. The [module](super) has the syntax.
@@ -301,7 +300,7 @@ impl Marbles {
     #[track_caller]
     pub fn flush(&mut self) {
         self.start_hot_sources();
-        self.run_until_idle();
+        run_until_idle(&self.event_loop, &self.host);
         let checks = self.checks.take().into_iter();
         let failures = Vec::from_iter(checks.filter_map(|(place, check)| {
             let problem = check.borrow()()?;
@@ -331,37 +330,6 @@ impl Marbles {
                 .into_iter()
                 .for_each(|(_, event, out)| out.notify(event))
         });
-    }
-
-    #[track_caller]
-    fn run_until_idle(&self) {
-        let mut count = 0;
-        while !self.event_loop.is_idle() {
-            self.step();
-            count += 1;
-            self.host.check_limit(count, self.host.busy_with.get());
-        }
-    }
-
-    /// With no turn booked, the loop would wait for a wake-up for ever. A timer bounds the wait.
-    #[track_caller]
-    fn step(&self) {
-        let mut waiting_since = None;
-        while !self.host.has_turns() {
-            self.host.busy_with.set("");
-            self.host.after(Duration::ZERO, |_| {});
-            self.event_loop.step();
-            if !self.host.busy_with.get().is_empty() {
-                return;
-            }
-            assert!(
-                waiting_since.get_or_insert_with(Instant::now).elapsed() < PATIENCE,
-                "the marble test never went idle: it is waiting for a future or another thread, \
-                 which has not woken it in {PATIENCE:?}. Unsubscribe with a `!` in `expect_during`",
-            );
-            std::thread::sleep(Duration::from_millis(1));
-        }
-        self.event_loop.step();
     }
 
     #[track_caller]

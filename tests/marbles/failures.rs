@@ -178,3 +178,14 @@ fn a_wake_up_that_never_comes_is_named() {
     let message = failure(|_| drop(host::current().waker(Rc::new(|| {}), &Subscription::new())));
     assert!(message.contains("waiting for a future or another thread"));
 }
+
+#[test]
+fn endless_resubscribing_is_named() {
+    for source in [Marbles::cold, Marbles::hot] {
+        let message = failure(|m| {
+            m.callback_limit(1000);
+            m.expect(source(m, "-#").retry(usize::MAX)).to_be("");
+        });
+        assert!(message.contains("never went idle: a source keeps being subscribed to"));
+    }
+}
