@@ -22,7 +22,7 @@ pub(super) fn run_until_idle(event_loop: &EventLoop, host: &TestHost) {
 #[track_caller]
 fn step(event_loop: &EventLoop, host: &TestHost) {
     let mut waiting_since = None;
-    while !host.has_turns() {
+    while !host.has_turns() && !event_loop.is_idle() {
         host.busy_with.set("");
         host.after(Duration::ZERO, |_| {});
         event_loop.step();

@@ -175,7 +175,9 @@ fn endless_work_is_named() {
 
 #[test]
 fn a_wake_up_that_never_comes_is_named() {
-    let message = failure(|_| drop(host::current().waker(Rc::new(|| {}), &Subscription::new())));
+    let mut kept = None;
+    let message =
+        failure(|_| kept = Some(host::current().waker(Rc::new(|| {}), &Subscription::new())));
     assert!(message.contains("waiting for a future or another thread"));
 }
 

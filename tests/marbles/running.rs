@@ -161,3 +161,15 @@ fn a_hundred_thousand_events_are_within_the_limit() {
         m.expect(delayed).to_be(&format!("-{marble}"));
     });
 }
+
+#[test]
+fn a_waker_that_another_thread_drops_lets_the_test_end() {
+    marbles(|m| {
+        let waker = host::current().waker(Rc::new(|| unreachable!()), &Subscription::new());
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_millis(20));
+            drop(waker);
+        });
+        m.expect(m.cold("a|")).to_be("a|");
+    });
+}
