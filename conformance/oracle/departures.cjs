@@ -81,15 +81,16 @@ wrap(AsyncAction.prototype, '_execute', (action, call) => {
 });
 
 /**
- * Reports a value that reaches `operator` while it is emitting.
+ * Reports a value, or a completion, that reaches `operator` while it is emitting.
  * @param {rx.OperatorFunction<unknown, unknown>} operator
+ * @param {'next' | 'complete'} kind
  * @returns {rx.OperatorFunction<unknown, unknown>}
  */
-function watchFeedback(operator) {
+function watchFeedback(operator, kind = 'next') {
   return (source) =>
     new rx.Observable((subscriber) => {
       let emitting = 0;
-      const check = () => emitting > 0 && depart(8, 'gave an operator a value while it was emitting');
+      const check = () => emitting > 0 && depart(8, 'fed an operator while it was emitting');
       const out = new rx.Subscriber({
         next(value) {
           emitting++;
@@ -100,7 +101,7 @@ function watchFeedback(operator) {
         complete: () => subscriber.complete(),
       });
       subscriber.add(out);
-      operator(source.pipe(rx.tap(check))).subscribe(out);
+      operator(source.pipe(rx.tap({ [kind]: check }))).subscribe(out);
     });
 }
 
