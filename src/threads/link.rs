@@ -10,6 +10,12 @@ use slab::Slab;
 
 use crate::host::lock;
 
+/// Some microseconds of spinning, in steps long enough for the other end to get well ahead, so
+/// that the two do not fight over one cache line. Yielding the thread could cost milliseconds.
+pub(super) fn pauses() -> impl Iterator<Item = ()> {
+    (0..4).map(|_| (0..128).for_each(|_| std::hint::spin_loop()))
+}
+
 /// An ending other than completion. It waits here, so that it needs no room in the channel.
 pub(super) enum Failure<E> {
     Error(E),

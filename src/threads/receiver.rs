@@ -7,9 +7,7 @@ use std::sync::mpsc::{self, TryRecvError};
 use std::sync::Arc;
 use std::task::Waker;
 
-use crossbeam_utils::Backoff;
-
-use super::link::{Failure, Link};
+use super::link::{pauses, Failure, Link};
 use super::Sender;
 use crate::host::{poll_on_host, TURN};
 use crate::observable::{Guarded, Observable, Observer};
@@ -102,10 +100,8 @@ impl<T, E> Receiver<T, E> {
     #[cold]
     fn next_or_sleep(&self, waker: &Waker, in_full_flow: bool) -> Result<T, TryRecvError> {
         // In full flow the next value is nanoseconds away, and a wake-up costs microseconds.
-        let backoff = Backoff::new();
-        while in_full_flow && !backoff.is_completed() {
-            backoff.snooze();
-            if let Ok(value) = self.values.try_recv() {
+        if in_full_flow {
+            if let Some(value) = pauses().find_map(|()| self.values.try_recv().ok()) {
                 return Ok(value);
             }
         }

@@ -9,9 +9,7 @@ use std::sync::mpsc::{SyncSender, TrySendError};
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use crossbeam_utils::Backoff;
-
-use super::link::{Failure, Link};
+use super::link::{pauses, Failure, Link};
 use super::worker::assert_may_wait;
 
 /// Sends values into a [`channel`](super::channel) from any thread or task.
@@ -157,9 +155,7 @@ impl<T, E> Sender<T, E> {
     fn wait_to_send(&self, mut value: T) -> Result<(), SendError<T>> {
         assert_may_wait();
         // A busy receiver makes room in nanoseconds, and being woken by it costs microseconds.
-        let backoff = Backoff::new();
-        while !backoff.is_completed() {
-            backoff.snooze();
+        for () in pauses() {
             match self.try_send(value) {
                 Err(SendError::Full(unsent)) => value = unsent,
                 sent => return sent,
