@@ -37,6 +37,7 @@ pub trait ThreadOperators: Observable {
     /// whenever it is [`capacity`](OnWorker::capacity) values ahead. Unsubscribing stops it at its
     /// next value, or the next turn of its loop: see [`is_cancelled`] for work that has neither.
     /// A panic on the thread comes out of the subscriber's loop, after the values before it.
+    /// That loop stays alive until the stream ends or is unsubscribed, even for `never`.
     ///
     /// The pipeline must be `Send`. To use an `Rc` or a subject in it, build it inside `defer`.
     ///

@@ -10,6 +10,8 @@ use rx_scheduler::prelude::*;
 
 use crate::harness::*;
 
+type Request = fn(Box<dyn FnOnce()>) -> Subscription;
+
 on_every_host! {
     all: [
         nothing_runs_during_the_request,
@@ -67,8 +69,7 @@ async fn microtasks_run_in_order_before_timers_and_frames() {
 }
 
 async fn microtasks_run_between_two_timers_and_two_frame_callbacks() {
-    let requests: [fn(Box<dyn FnOnce()>) -> Subscription; 2] =
-        [|work| set_timeout(ms(1), work), request_frame];
+    let requests: [Request; 2] = [|work| set_timeout(ms(1), work), request_frame];
     for request in requests {
         let log = Log::new();
         let microtask = log.note("microtask");
@@ -134,7 +135,7 @@ async fn enormous_delays_wait() {
     assert_eq!(log.take(), []);
 }
 
-fn on_each_scheduler() -> [fn(Box<dyn FnOnce()>) -> Subscription; 4] {
+fn on_each_scheduler() -> [Request; 4] {
     [
         |work| Asap.schedule(work),
         |work| Async.schedule(work),
