@@ -111,7 +111,8 @@ impl TokioLoop {
     ///
     /// # #[tokio::main]
     /// # async fn main() {
-    /// let answer = TokioLoop::new().run_async(async {
+    /// let tokio_loop = TokioLoop::new();
+    /// let answer = tokio_loop.run_async(async {
     ///     let (reply, answer) = tokio::sync::oneshot::channel();
     ///     AnimationFrame.schedule(move || reply.send(42).unwrap());
     ///     answer.await
