@@ -81,12 +81,12 @@ wrap(AsyncAction.prototype, '_execute', (action, call) => {
 });
 
 /**
- * Reports a value, or a completion, that reaches `operator` while it is emitting.
+ * Reports a notification of one of these `kinds` that reaches `operator` while it is emitting.
  * @param {rx.OperatorFunction<unknown, unknown>} operator
- * @param {'next' | 'complete'} kind
+ * @param {('next' | 'error' | 'complete')[]} kinds
  * @returns {rx.OperatorFunction<unknown, unknown>}
  */
-function watchFeedback(operator, kind = 'next') {
+function watchFeedback(operator, kinds = ['next']) {
   return (source) =>
     new rx.Observable((subscriber) => {
       let emitting = 0;
@@ -101,7 +101,7 @@ function watchFeedback(operator, kind = 'next') {
         complete: () => subscriber.complete(),
       });
       subscriber.add(out);
-      operator(source.pipe(rx.tap({ [kind]: check }))).subscribe(out);
+      operator(source.pipe(rx.tap(Object.fromEntries(kinds.map((kind) => [kind, check]))))).subscribe(out);
     });
 }
 

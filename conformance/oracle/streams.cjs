@@ -41,7 +41,7 @@ const OPERATORS = {
   delay: (s, on) => rx.delay(s.ms, on),
   debounce_time: (s, on) => rx.debounceTime(s.ms, reportingEarlyRuns(on)),
   throttle_time: (s, on) => watchFeedback(rx.throttleTime(s.ms, on, { leading: s.leading, trailing: s.trailing })),
-  audit_time: (s, on) => watchFeedback(rx.auditTime(s.ms, on), 'complete'),
+  audit_time: (s, on) => watchFeedback(rx.auditTime(s.ms, on), ['complete']),
   sample_time: (s, on) => rx.sampleTime(s.ms, on),
   buffer_time: (s, on) => watchFeedback(rx.bufferTime(s.ms, s.every, s.max_size, on)),
   window_time: (s, on) =>
@@ -50,6 +50,7 @@ const OPERATORS = {
         rx.windowTime(s.ms, s.every, s.max_size, on),
         rx.mergeMap((window) => rx.concat(window.pipe(rx.startWith('open')), rx.of('close'))),
       ),
+      ['next', 'error', 'complete'],
     ),
   timeout: (s, on, inner) =>
     rx.timeout({ first: s.first, each: s.ms, scheduler: on, with: s.inner ? inner : () => rx.throwError(() => 'timeout') }),
