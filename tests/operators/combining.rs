@@ -43,6 +43,18 @@ fn no_sources_complete_at_once() {
 }
 
 #[test]
+fn start_with_completes_after_the_queue_work_of_its_source() {
+    let log = Log::default();
+    let seen = log.clone();
+    let later = move |n| drop(Queue.schedule(seen.says(["timer", "start"][n as usize])));
+    timer(std::time::Duration::ZERO)
+        .on(Queue)
+        .start_with(1)
+        .subscribe_all(later, drop, log.says("|"));
+    assert_eq!(log.take(), "start timer |");
+}
+
+#[test]
 fn many_sources() {
     marbles(|m| {
         let sources = || ["-a---b|", "--c|", "---d|"].map(|marble| m.cold(marble));

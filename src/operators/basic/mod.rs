@@ -1,4 +1,5 @@
-//! Operators that need no scheduler and no shared state, and so inline into one loop.
+//! Operators that need no scheduler and no shared state, and so (but for `start_with`) inline
+//! into one loop.
 
 mod accumulate;
 mod errors;
@@ -9,11 +10,13 @@ mod take;
 use std::convert::Infallible;
 use std::marker::PhantomData;
 
+use super::{CombiningOperators, Merge};
 use crate::observable::Observable;
+use crate::sources::{of, FromIter};
 pub use accumulate::{Collect, Scan};
 pub use errors::MapErr;
 pub use map::{Filter, Map, Tap};
-pub use select::{DistinctUntilChanged, Skip, StartWith, TakeWhile};
+pub use select::{DistinctUntilChanged, Skip, TakeWhile};
 pub use take::Take;
 
 /// Operators that look at one notification at a time.
@@ -146,7 +149,7 @@ pub trait BasicOperators: Observable {
         DistinctUntilChanged(self)
     }
 
-    /// Sends `first`, and then subscribes to the source.
+    /// Sends `first`, and then subscribes to the source. As in RxJS, this is a `concat`.
     ///
     /// # Examples
     ///
@@ -156,11 +159,8 @@ pub trait BasicOperators: Observable {
     /// of([1, 2]).start_with(0).collect().subscribe(|all: Vec<_>| assert_eq!(all, [0, 1, 2]));
     /// ```
     #[doc(alias = "startWith")]
-    fn start_with(self, first: Self::Item) -> StartWith<Self, Self::Item> {
-        StartWith {
-            source: self,
-            first,
-        }
+    fn start_with(self, first: Self::Item) -> StartWith<Self> {
+        of([first]).fallible().concat(self)
     }
 
     /// Folds each value into a total that starts as `seed`, and sends every new total.
@@ -237,3 +237,7 @@ impl<S: Observable> BasicOperators for S {}
 
 /// The observable that [`fallible`](BasicOperators::fallible) returns.
 pub type Fallible<S, E> = MapErr<S, fn(Infallible) -> E>;
+
+/// The observable that [`start_with`](BasicOperators::start_with) returns.
+pub type StartWith<S> =
+    Merge<Fallible<FromIter<[<S as Observable>::Item; 1]>, <S as Observable>::Error>, S>;

@@ -1,4 +1,4 @@
-//! `skip`, `take_while`, `distinct_until_changed` and `start_with`: which values are sent.
+//! `skip`, `take_while` and `distinct_until_changed`: which values are sent.
 
 use super::BasicOperators;
 use crate::observable::{end, stateful, Guarded, Observable, Observer};
@@ -94,27 +94,5 @@ impl<S: Observable<Item: Clone + PartialEq>> Observable for DistinctUntilChanged
             is_new
         };
         self.0.filter(is_new).attach(observer, subscription);
-    }
-}
-
-/// The observable that [`start_with`](BasicOperators::start_with) returns.
-#[derive(Clone, Debug)]
-#[must_use = "an observable does nothing until it is subscribed to"]
-pub struct StartWith<S, T> {
-    pub(super) source: S,
-    pub(super) first: T,
-}
-
-impl<T: 'static, S: Observable<Item = T>> Observable for StartWith<S, T> {
-    type Item = T;
-    type Error = S::Error;
-
-    #[inline]
-    fn attach(self, observer: impl Observer<T, S::Error>, subscription: &Subscription) {
-        let mut observer = Guarded::new(observer, subscription);
-        observer.on_next(self.first);
-        if !observer.is_closed() {
-            self.source.attach(observer, subscription);
-        }
     }
 }
