@@ -10,42 +10,52 @@ const LONGEST: usize = 28;
 struct Clues {
     given: Option<String>,
     role: Option<String>,
+    scheduler: Option<String>,
+    line: Option<u32>,
     /// The first line that each run printed.
     prints: Vec<String>,
 }
 
-/// A distinct name for each action, and for each callback that the program asked for itself.
+/// A name for each action, and for each callback that the program asked for itself.
+/// Two on one scheduler never share a name.
 pub fn choose(tape: &Tape) -> BTreeMap<Id, String> {
     let mut uses = HashMap::new();
-    let mut distinct = |name: String| {
-        let count = uses.entry(name.clone()).or_insert(0);
+    let mut distinct = |scheduler: Option<String>, name: String| {
+        let is_bare = matches!(name.as_str(), "action" | "callback");
+        let key = (scheduler.filter(|_| !is_bare), name.clone());
+        let count = uses.entry(key).or_insert(0);
         *count += 1;
-        match (*count, name.as_str()) {
-            (count, "action" | "callback") => format!("{name} {count}"),
-            (1, _) => name,
-            (count, _) => format!("{name} ({count})"),
+        match *count {
+            count if is_bare => format!("{name} {count}"),
+            1 => name,
+            count => format!("{name} ({count})"),
         }
     };
     let all = gather(tape).into_iter();
-    all.map(|(id, clues)| (id, distinct(clues.name(id))))
+    all.map(|(id, clues)| (id, distinct(clues.scheduler.clone(), clues.name(id))))
         .collect()
 }
 
 fn gather(tape: &Tape) -> BTreeMap<Id, Clues> {
     let mut all = BTreeMap::<Id, Clues>::new();
     let mut given = None;
+    let (mut line, mut callers) = (None, Vec::new());
     // Each entry is taken when it prints.
     let mut stack: Vec<Option<Id>> = Vec::new();
     for (_, event) in &tape.events {
         match event {
             Event::Name(name) => given = Some(name.clone()),
-            Event::At(_) => given = None,
+            Event::At([first, _]) => (given, line) = (None, Some(*first)),
+            Event::Call => callers.push(line),
+            Event::Return => line = callers.pop().flatten(),
             Event::Scheduled(scheduled) if !scheduled.again => {
                 let clues = all.entry(scheduled.action).or_default();
                 (clues.given, clues.role) = (given.take(), scheduled.role.clone());
+                (clues.scheduler, clues.line) = (Some(scheduled.scheduler.clone()), line);
             }
             Event::Requested(request) if request.scheduler.is_none() => {
-                all.entry(request.id).or_default().given = given.take();
+                let clues = all.entry(request.id).or_default();
+                (clues.given, clues.line) = (given.take(), line);
             }
             Event::Began(id) => stack.push(Some(*id)),
             Event::Ended(_) => drop(stack.pop()),
@@ -70,8 +80,14 @@ impl Clues {
                 format!("{role}: {printed}")
             }
             (_, Some(name), _) | (_, None, Some(name)) => name,
-            _ if matches!(id, Id::Action(_)) => "action".to_owned(),
-            _ => "callback".to_owned(),
+            _ => {
+                let noun = match id {
+                    Id::Action(_) => "action",
+                    Id::Request(_) => "callback",
+                };
+                self.line
+                    .map_or(noun.to_owned(), |line| format!("{noun} from line {line}"))
+            }
         }
     }
 }

@@ -99,9 +99,9 @@ fn queue_work_runs_on_its_callers_stack_and_line() {
     assert_eq!(
         story(&recording)[1..6],
         [
-            "“action 1” is scheduled on Queue, which is idle and so starts on its line at once.",
-            "Queue takes “action 1” from the front of its line and runs it.",
-            "“inner” is scheduled on Queue and waits, as “action 1” is still running.",
+            "“action from line 1” is scheduled on Queue, which is idle and so starts on its line at once.",
+            "Queue takes “action from line 1” from the front of its line and runs it.",
+            "“inner” is scheduled on Queue and waits, as “action from line 1” is still running.",
             "Queue takes “inner” from the front of its line and runs it.",
             "“inner” returns and the line is empty, so Queue returns to its caller.",
         ]

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { assertUsable, visit } from "./site.js";
+import { assertUsable, PHONE, visit } from "./site.js";
 
 const PAGE = "tracing.html";
 
@@ -92,9 +92,11 @@ test("a table takes the stepper's place in print", () =>
   }));
 
 test("without JavaScript there is a table, and the answer unfolds", () =>
-  visit(PAGE, { javaScriptEnabled: false }, async (page) => {
+  visit(PAGE, { javaScriptEnabled: false, viewport: PHONE }, async (page) => {
     const row = page.locator(".stepper").getByRole("row", { name: /is rescheduled/ });
     assert.match(await row.innerText(), /100 ms.*save \(due 400 ms\)/s);
+    const { x, width } = await row.boundingBox();
+    assert(x + width <= PHONE.width);
     assert(!(await page.isVisible("code.predict")));
     await page.getByText("Answer", { exact: true }).click();
     assert(await page.isVisible("code.predict"));
