@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
-use rx_scheduler::host::{self, Host, Task, TimerId};
+use rx_scheduler::host::{self, Host, Local, Task, TimerId};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::{FirstPanic, Line, Place, Policy, Ticket};
 
@@ -123,7 +123,8 @@ impl Scheduler for Priority {
     type Policy = Lane;
 
     fn policy(&self) -> Rc<Lane> {
-        let board = host::local::<Self, _>(|| {
+        thread_local!(static BOARD: Local<Board> = const { Local::new() });
+        let board = host::local(&BOARD, || {
             Rc::new(Board {
                 host: host::current(),
                 lines: Default::default(),

@@ -1,6 +1,6 @@
-//! Which host is running on this thread, and what schedulers keep for each host.
+//! Which host is running on this thread.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
@@ -15,7 +15,7 @@ thread_local! {
 struct Context {
     /// `None` outside every host, where undelayed queue work still needs its line.
     host: Option<Rc<dyn Host>>,
-    locals: RefCell<Vec<(TypeId, Rc<dyn Any>)>>,
+    locals: RefCell<Vec<Box<dyn Any>>>,
 }
 // ANCHOR_END: context
 
@@ -114,53 +114,25 @@ pub fn current() -> Rc<dyn Host> {
 }
 // ANCHOR_END: current
 
-/// The current host's one `T` for the type `Key`, made by `init` when it is first asked for.
-///
-/// This is how a scheduler with no fields finds its batch. Outside every host, the thread has a
-/// set of its own.
-///
-/// # Examples
-///
-/// ```
-/// use rx_scheduler::{host, EventLoop};
-/// use std::{cell::Cell, rc::Rc};
-///
-/// struct Visits;
-/// let visit = || {
-///     let count = host::local::<Visits, _>(|| Rc::new(Cell::new(0)));
-///     count.replace(count.get() + 1)
-/// };
-/// assert_eq!(EventLoop::new().run(|| [visit(), visit()]), [0, 1]);
-/// assert_eq!(EventLoop::new().run(visit), 0);
-/// ```
+/// Tells the current context from every other that is alive. Zero if there is none.
 #[inline]
-pub fn local<Key: 'static, T: 'static>(init: impl FnOnce() -> Rc<T>) -> Rc<T> {
-    let key = TypeId::of::<(Key, T)>();
-    match find_local(key).and_then(|found| found.downcast().ok()) {
-        Some(found) => found,
-        None => {
-            let made = init();
-            keep_local(key, made.clone());
-            made
-        }
-    }
-}
-
-#[inline]
-fn find_local(key: TypeId) -> Option<Rc<dyn Any>> {
-    let found = CURRENT.try_with(|current| {
-        let current = current.borrow();
-        let locals = current.as_ref()?.locals.borrow();
-        Some(locals.iter().find(|local| local.0 == key)?.1.clone())
+pub(super) fn current_id() -> usize {
+    let id = CURRENT.try_with(|current| {
+        current
+            .borrow()
+            .as_ref()
+            .map_or(0, |it| Rc::as_ptr(it).addr())
     });
-    found.ok()?
+    id.unwrap_or(0)
 }
 
-#[cold]
-fn keep_local(key: TypeId, value: Rc<dyn Any>) {
-    let _ = CURRENT.try_with(|current| {
+/// Gives `edit` the current context's locals. It must not run user code.
+pub(super) fn with_locals<R>(edit: impl FnOnce(&mut Vec<Box<dyn Any>>) -> R) -> Option<R> {
+    let edited = CURRENT.try_with(|current| {
         let mut current = current.borrow_mut();
         let context = current.get_or_insert_with(|| Rc::new(Context::new(None)));
-        context.locals.borrow_mut().push((key, value));
+        let mut locals = context.locals.borrow_mut();
+        edit(&mut locals)
     });
+    edited.ok()
 }

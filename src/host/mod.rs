@@ -14,6 +14,7 @@
 mod browser;
 mod context;
 mod event_loop;
+mod local;
 mod once;
 #[cfg(any(feature = "futures", feature = "threads"))]
 mod polling;
@@ -26,10 +27,11 @@ use std::time::Duration;
 use crate::Subscription;
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 pub use browser::install_browser;
-pub use context::{current, local, try_current, HostContext};
+pub use context::{current, try_current, HostContext};
 pub use event_loop::EventLoop;
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
+pub use local::{local, Local};
 pub use once::{queue_microtask, request_frame, set_timeout};
 #[cfg(any(feature = "futures", feature = "threads"))]
 pub(crate) use polling::{poll_on_host, TURN};

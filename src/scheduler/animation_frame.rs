@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Batch, HostRequest, OnFailure, Scheduler};
-use crate::host::{self, FrameId, Host, Task};
+use crate::host::{self, FrameId, Host, Local, Task};
 
 // ANCHOR: animation_frame
 /// Runs work in the next frame. Work scheduled during a frame waits for the one after.
@@ -28,9 +28,12 @@ pub struct AnimationFrame;
 impl Scheduler for AnimationFrame {
     type Policy = Batch<Self>;
 
-    #[inline]
+    #[inline(always)]
     fn policy(&self) -> Rc<Batch<Self>> {
-        host::local::<Self, _>(|| Batch::new(host::current(), OnFailure::RunTheRest))
+        thread_local!(static BATCH: Local<Batch<AnimationFrame>> = const { Local::new() });
+        host::local(&BATCH, || {
+            Batch::new(host::current(), OnFailure::RunTheRest)
+        })
     }
 }
 

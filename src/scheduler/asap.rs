@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::{Batch, HostRequest, OnFailure, Scheduler};
-use crate::host::{self, Host, MicrotaskId, Task};
+use crate::host::{self, Host, Local, MicrotaskId, Task};
 
 // ANCHOR: asap
 /// Runs work in a microtask: after the current callback, and before any timer or frame.
@@ -28,9 +28,12 @@ pub struct Asap;
 impl Scheduler for Asap {
     type Policy = Batch<Self>;
 
-    #[inline]
+    #[inline(always)]
     fn policy(&self) -> Rc<Batch<Self>> {
-        host::local::<Self, _>(|| Batch::new(host::current(), OnFailure::RunTheRest))
+        thread_local!(static BATCH: Local<Batch<Asap>> = const { Local::new() });
+        host::local(&BATCH, || {
+            Batch::new(host::current(), OnFailure::RunTheRest)
+        })
     }
 }
 

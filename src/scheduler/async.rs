@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Place, Policy, Scheduler, Ticket};
-use crate::host::{self, Host, Task};
+use crate::host::{self, Host, Local, Task};
 
 // ANCHOR: async
 /// Runs each action on a timer of its own. Time operators use it unless told otherwise.
@@ -30,9 +30,10 @@ pub struct Async;
 impl Scheduler for Async {
     type Policy = Intervals;
 
-    #[inline]
+    #[inline(always)]
     fn policy(&self) -> Rc<Intervals> {
-        host::local::<Self, _>(|| Rc::new(Intervals(host::current())))
+        thread_local!(static POLICY: Local<Intervals> = const { Local::new() });
+        host::local(&POLICY, || Rc::new(Intervals(host::current())))
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::{Batch, FirstPanic, HostRequest, Queue, Scheduler, Trampoline};
-use crate::host::{self, Task};
+use super::{AnimationFrame, Asap, Batch, FirstPanic, Queue, Scheduler, Trampoline};
+use crate::host::{self, Local, Task};
 
 // ANCHOR: on_failure
 /// What becomes of the rest of a batch or line when one action panics.
@@ -51,7 +51,7 @@ impl OnFailure {
 // ANCHOR: cancel_batch
 /// A scheduler with RxJS's rule that the first panic cancels the rest of its batch or line.
 ///
-/// It wraps [`Asap`](super::Asap), [`AnimationFrame`](super::AnimationFrame) or [`Queue`], and
+/// It wraps [`Asap`], [`AnimationFrame`] or [`Queue`], and
 /// has batches of its own, so work on the plain scheduler is never cancelled by it.
 ///
 /// # Examples
@@ -71,19 +71,36 @@ impl OnFailure {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct CancelBatch<S>(pub S);
 
-impl<R: HostRequest + Clone> Scheduler for CancelBatch<R> {
-    type Policy = Batch<R>;
+impl Scheduler for CancelBatch<Asap> {
+    type Policy = Batch<Asap>;
 
-    fn policy(&self) -> Rc<Batch<R>> {
-        host::local::<Self, _>(|| Batch::new(host::current(), OnFailure::CancelTheRest))
+    fn policy(&self) -> Rc<Batch<Asap>> {
+        thread_local!(static BATCH: Local<Batch<Asap>> = const { Local::new() });
+        host::local(&BATCH, || {
+            Batch::new(host::current(), OnFailure::CancelTheRest)
+        })
     }
 }
 // ANCHOR_END: cancel_batch
+
+impl Scheduler for CancelBatch<AnimationFrame> {
+    type Policy = Batch<AnimationFrame>;
+
+    fn policy(&self) -> Rc<Batch<AnimationFrame>> {
+        thread_local!(static BATCH: Local<Batch<AnimationFrame>> = const { Local::new() });
+        host::local(&BATCH, || {
+            Batch::new(host::current(), OnFailure::CancelTheRest)
+        })
+    }
+}
 
 impl Scheduler for CancelBatch<Queue> {
     type Policy = Trampoline;
 
     fn policy(&self) -> Rc<Trampoline> {
-        host::local::<Self, _>(|| Trampoline::new(host::try_current(), OnFailure::CancelTheRest))
+        thread_local!(static POLICY: Local<Trampoline> = const { Local::new() });
+        host::local(&POLICY, || {
+            Trampoline::new(host::try_current(), OnFailure::CancelTheRest)
+        })
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 
 use super::{FirstPanic, Line, OnFailure, Place, Policy, Scheduler, Ticket};
-use crate::host::{self, Host, Task};
+use crate::host::{self, Host, Local, Task};
 
 // ANCHOR: queue
 /// Runs work at once, unless queue work is already running: then it waits its turn.
@@ -30,9 +30,12 @@ pub struct Queue;
 impl Scheduler for Queue {
     type Policy = Trampoline;
 
-    #[inline]
+    #[inline(always)]
     fn policy(&self) -> Rc<Trampoline> {
-        host::local::<Self, _>(|| Trampoline::new(host::try_current(), OnFailure::RunTheRest))
+        thread_local!(static POLICY: Local<Trampoline> = const { Local::new() });
+        host::local(&POLICY, || {
+            Trampoline::new(host::try_current(), OnFailure::RunTheRest)
+        })
     }
 }
 

@@ -86,7 +86,8 @@ struct Worker {
 }
 
 fn slot() -> Rc<RefCell<Option<Worker>>> {
-    host::local::<Worker, _>(Rc::default)
+    thread_local!(static WORKER: host::Local<RefCell<Option<Worker>>> = const { host::Local::new() });
+    host::local(&WORKER, Rc::default)
 }
 
 fn with_worker<R>(read: impl FnOnce(&Worker) -> R) -> Option<R> {

@@ -6,7 +6,7 @@ use std::task::Waker;
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
-use rx_scheduler::host::{FrameId, Host, MicrotaskId, Task, TimerId};
+use rx_scheduler::host::{FrameId, Host, Local, MicrotaskId, Task, TimerId};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::{CancelBatch, Line, Place, Policy, Ticket};
 
@@ -123,7 +123,8 @@ impl Scheduler for Recursive {
     type Policy = Immediate;
 
     fn policy(&self) -> Rc<Immediate> {
-        rx_scheduler::host::local::<Self, _>(Rc::default)
+        thread_local!(static POLICY: Local<Immediate> = Local::default());
+        rx_scheduler::host::local(&POLICY, Rc::default)
     }
 }
 

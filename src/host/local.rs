@@ -1,0 +1,120 @@
+//! Values of which each host has its own, such as a scheduler's batch.
+
+use std::cell::{Cell, RefCell};
+use std::fmt;
+use std::rc::Rc;
+use std::thread::LocalKey;
+
+use super::context::{current_id, with_locals};
+
+/// Names a value of which each host has its own. Declare it in a `thread_local!`, for [`local`].
+pub struct Local<T> {
+    /// The last answer, and whose it was. Every `schedule` asks, and the host seldom changes.
+    last: RefCell<Option<Rc<T>>>,
+    last_owner: Cell<usize>,
+}
+
+impl<T> Local<T> {
+    /// Makes a name that no host has a value for yet.
+    pub const fn new() -> Self {
+        Self {
+            last: RefCell::new(None),
+            last_owner: Cell::new(0),
+        }
+    }
+}
+
+/// The current host's value for `key`, made by `init` when it is first asked for.
+///
+/// This is how a scheduler with no fields finds its batch. Outside every host, the thread has a
+/// value of its own.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::host::{self, Local};
+/// use rx_scheduler::EventLoop;
+/// use std::{cell::Cell, rc::Rc};
+///
+/// thread_local!(static VISITS: Local<Cell<u32>> = const { Local::new() });
+///
+/// let visit = || {
+///     let count = host::local(&VISITS, Rc::default);
+///     count.replace(count.get() + 1)
+/// };
+/// assert_eq!(EventLoop::new().run(|| [visit(), visit()]), [0, 1]);
+/// assert_eq!(EventLoop::new().run(visit), 0);
+/// ```
+#[inline(always)]
+pub fn local<T>(key: &'static LocalKey<Local<T>>, init: impl FnOnce() -> Rc<T>) -> Rc<T> {
+    let last = key.try_with(|local| match local.last_owner.get() == current_id() {
+        true => local.last.borrow().clone(),
+        false => None,
+    });
+    last.ok().flatten().unwrap_or_else(|| look_up(key, init))
+}
+
+#[cold]
+fn look_up<T>(key: &'static LocalKey<Local<T>>, init: impl FnOnce() -> Rc<T>) -> Rc<T> {
+    // A key's address differs from place to place, as it is a constant. Its value's does not.
+    let Ok(address) = key.try_with(|local| std::ptr::from_ref(local).addr()) else {
+        return init();
+    };
+    let found = with_locals(|locals| {
+        let mut entries = locals
+            .iter()
+            .filter_map(|entry| entry.downcast_ref::<Entry<T>>());
+        Some(
+            entries
+                .find(|entry| entry.address == address)?
+                .value
+                .clone(),
+        )
+    });
+    let value = match found {
+        None => return init(),
+        Some(Some(value)) => value,
+        Some(None) => {
+            let value = init();
+            with_locals(|locals| {
+                locals.push(Box::new(Entry {
+                    key,
+                    address,
+                    value: value.clone(),
+                }))
+            });
+            value
+        }
+    };
+    key.with(|local| {
+        local.last_owner.set(current_id());
+        local.last.replace(Some(value.clone()));
+    });
+    value
+}
+
+/// One value, as its host's context keeps it.
+struct Entry<T: 'static> {
+    key: &'static LocalKey<Local<T>>,
+    address: usize,
+    value: Rc<T>,
+}
+
+/// The last answer must not outlive its host, whose id the next host may get.
+impl<T> Drop for Entry<T> {
+    fn drop(&mut self) {
+        let _last = self.key.try_with(|local| local.last.take());
+    }
+}
+
+impl<T> Default for Local<T> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T> fmt::Debug for Local<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Local").finish_non_exhaustive()
+    }
+}
