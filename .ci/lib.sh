@@ -59,6 +59,15 @@ need_wasm() {
   export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm-rust"
 }
 
+# The whole site. `cargo xtask book` alone would go without the playground if it had to.
+build_book() {
+  cargo xtask book
+  (
+    need_wasm
+    cargo xtask playground
+  )
+}
+
 # Files that git tracks or would track, by pattern, each ended by a NUL.
 files() {
   git ls-files -z --cached --others --exclude-standard -- "$@"

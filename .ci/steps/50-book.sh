@@ -1,2 +1,4 @@
 # shellcheck shell=bash
-cargo xtask book
+source .ci/lib.sh
+
+build_book

@@ -3,5 +3,5 @@ source .ci/lib.sh
 
 need_chromium
 need_node_modules
-cargo xtask book
+build_book
 npm --prefix book test

@@ -21,6 +21,8 @@ jobs:
       - run: rustup target add wasm32-unknown-unknown
       - run: cargo test --locked
       - run: cargo xtask book
+      # Fails if the book was built without it.
+      - run: cargo xtask playground
       - uses: actions/upload-pages-artifact@v4
         with:
           path: target/book

@@ -33,6 +33,7 @@ subcommands! {
     Bench => bench,
     Book => book,
     Exercise => exercise,
+    Playground => playground,
     Serve => serve,
 }
 

@@ -11,6 +11,16 @@ use crate::root;
 
 const TARGET: &str = "wasm32-unknown-unknown";
 
+/// Whether the compiler has the standard library for wasm.
+pub fn has_target() -> Result<bool> {
+    let output = Command::new("rustc")
+        .args(["--print=target-libdir", "--target", TARGET])
+        .current_dir(root())
+        .output()
+        .context("cannot run rustc")?;
+    Ok(Path::new(String::from_utf8(output.stdout)?.trim_end()).is_dir())
+}
+
 /// Runs `cargo build` with `args` for wasm, and writes the ES module `NAME.js` and its
 /// `NAME_bg.wasm` to `folder`.
 pub fn build(args: &[&str], name: &str, folder: &Path) -> Result<()> {

@@ -1,0 +1,230 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+import { crc32 } from "node:zlib";
+
+import { assertUsable, PHONE, visit } from "./site.js";
+
+/** A link made from the page's description of the format. */
+function linkTo(text) {
+  return `playground.html#program=1.${crc32(text).toString(16).padStart(8, "0")}.${Buffer.from(text).toString("base64url")}`;
+}
+
+const part = (page, id) => page.locator(`.playground [data-id=${id}]`);
+const editor = (page) => page.getByRole("textbox", { name: "Program", exact: true });
+const says = (page, words) => part(page, "status").filter({ hasText: words }).waitFor();
+const settled = (page) => page.locator(".playground:not([aria-busy]) [data-id=app]").waitFor();
+const holds = (page, text) => page.waitForFunction((text) => document.querySelector(".playground textarea").value === text, text);
+
+async function printed(page, list = "Output") {
+  await settled(page);
+  const lines = page.locator(`.playground-trace[aria-label="${list}"] samp`);
+  return (await lines.allTextContents()).join(", ");
+}
+
+async function type(page, text) {
+  await settled(page);
+  await part(page, "status").evaluate((status) => status.replaceChildren());
+  await editor(page).fill(text);
+  await says(page, /./);
+  await settled(page);
+}
+
+/** Serves one of the page's scripts with a change. */
+function rewrite(page, path, change) {
+  return page.context().route(`**/playground/${path}`, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: change(await response.text()) });
+  });
+}
+
+test("a reader picks a preset, adds a step, compares, swaps, steps and goes back", () =>
+  visit("playground.html", {}, async (page) => {
+    assert.equal(await printed(page), "before, outer, outer ends, first, second, after, idle");
+    assert.equal(await printed(page, "Output on asap"), "before, after, outer, outer ends, first, second, idle");
+    const first = await editor(page).inputValue();
+
+    await page.getByLabel("Start from").selectOption({ label: "All four at once" });
+    assert.equal(await printed(page), "before, now, after, soon, later, paint, idle");
+    await editor(page).press("Control+End");
+    await page.getByLabel("What to add").selectOption({ label: "Queue a microtask" });
+    await page.getByRole("button", { name: "Add" }).click();
+    await says(page, "8 lines");
+    assert.equal(await printed(page), "before, now, after, soon, microtask, later, paint, idle");
+
+    await page.getByLabel("Try each scheduler for").selectOption("paint, line 3");
+    await settled(page);
+    await page.getByRole("button", { name: "Use: queue" }).press("Enter");
+    assert.equal(await printed(page), "before, paint, now, after, soon, microtask, later, idle");
+    assert.equal(await page.locator(":focus").getAttribute("aria-label"), "In use: queue");
+
+    await page.getByRole("button", { name: "Next step" }).click();
+    await page.keyboard.press("ArrowRight");
+    assert.match(await page.locator(".stepper-says").textContent(), /“paint” is scheduled on Queue/);
+    assert.equal(await page.locator(".stepper-code [aria-current]").textContent(), "schedule paint on queue");
+
+    await page.evaluate(() => globalThis.history.go(-3));
+    await holds(page, first);
+  }));
+
+test("typing indents, can be undone, and sets off none of mdBook's keys", () =>
+  visit("playground.html", {}, async (page) => {
+    await type(page, "");
+    await editor(page).pressSequentially('in a microtask:\nlog "s/?"');
+    for (const key of ["ArrowLeft", "ArrowRight"]) await page.keyboard.press(key);
+    await says(page, "2 lines");
+    assert.equal(await printed(page), "s/?, idle");
+    await page.keyboard.press("Control+z");
+    assert.notEqual(await editor(page).inputValue(), 'in a microtask:\n  log "s/?"');
+    await page.getByRole("button", { name: "Add" }).press("ArrowRight");
+    await page.keyboard.press("s");
+    assert.match(page.url(), /playground\.html#program=/);
+    assert(await page.locator("#mdbook-searchbar").isHidden());
+  }));
+
+test("a shared link opens the same program elsewhere, and a reload keeps it", async () => {
+  const text = 'log "é 🦀"\nschedule a on frame';
+  let link;
+  await visit("playground.html", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
+    await type(page, text);
+    await page.getByRole("button", { name: "Copy link" }).click();
+    await says(page, "clipboard");
+    link = await page.evaluate(() => navigator.clipboard.readText());
+    assert.equal(link, page.url());
+    await page.reload();
+    await holds(page, text);
+  });
+  assert(link.endsWith(linkTo(text)));
+  await visit(link.split("/").at(-1), {}, async (page) => assert.equal(await printed(page), "é 🦀, a, idle"));
+});
+
+test("a damaged link is explained, and neither it nor the reader's program is lost", () =>
+  visit("playground.html", { viewport: PHONE }, async (page) => {
+    await type(page, 'log "mine"');
+    const damaged = new URL(linkTo(`log "<i>theirs</i>"\n//${"w".repeat(200)}`).slice(0, -9), page.url()).href;
+    await page.goto(damaged);
+    await page.getByRole("alert").filter({ hasText: /damaged[^]*log "<i>theirs<\/i>"/ }).waitFor();
+    assert.equal(await printed(page), "mine, idle");
+    await assertUsable(page, ".playground");
+    await type(page, 'log "more"');
+    assert(await part(page, "damage").isHidden());
+    await page.goBack();
+    assert.equal(page.url(), damaged);
+    await page.reload();
+    await part(page, "damage").waitFor();
+  }));
+
+test("a link with a fail step is refused, with the reason and the line", () =>
+  visit(linkTo('log "a"\nfail with "boom"'), { colorScheme: "dark" }, async (page) => {
+    await says(page, /Line 2: .*WebAssembly cannot catch/);
+    assert.equal(await printed(page), "");
+    assert.equal(await page.locator(".playground-editor .fault").textContent(), 'fail with "boom"');
+    await assertUsable(page, ".playground");
+  }));
+
+test("endless and oversized programs stop at their limits, and the next one runs", () =>
+  visit("playground.html", {}, async (page) => {
+    await type(page, "subscribe s to interval(queue).collect()");
+    await says(page, "limit of 2,000 callbacks");
+    await type(page, "subscribe s to interval(async, 1 ms)");
+    await says(page, "limit of 500 lines");
+    assert.match(await printed(page), /^s next 0, s next 1/);
+    const huge = `// ${"x".repeat(100_000)}`;
+    await type(page, huge);
+    await says(page, "the limit is 8,000");
+    await page.reload();
+    await holds(page, huge);
+    await type(page, 'log "fine"');
+    assert.equal(await printed(page), "fine, idle");
+  }));
+
+test("markup stays text", () =>
+  visit("playground.html", {}, async (page) => {
+    const markup = "<img src=absent><u>&amp;</u></textarea>";
+    await type(page, `in a microtask: // ${markup}\n  log "${markup}"`);
+    assert.equal(await printed(page), `${markup}, idle`);
+    for (let step = 0; step < 5; step++) {
+      await page.getByRole("button", { name: "Next step" }).press("Enter");
+      assert.equal(await page.locator(".playground :is(img, u)").count(), 0);
+    }
+    await type(page, `cancel "${markup}"`);
+    await says(page, markup);
+    assert.equal(await page.locator(".playground :is(img, u)").count(), 0);
+  }));
+
+test("a trap or a hang costs one run", () =>
+  visit("playground.html", {}, async (page) => {
+    // A module whose start function is `unreachable`.
+    const trap = "[0,97,115,109,1,0,0,0,1,4,1,96,0,0,3,2,1,0,8,1,0,10,5,1,3,0,0,11]";
+    const faults = `
+      if (text === "trap") new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(${trap})));
+      while (text === "hang");`;
+    await settled(page);
+    await rewrite(page, "wasm/playground.js", (script) => script.replace("function play(text) {", `$& ${faults}`));
+    await page.reload();
+    for (const [text, message] of Object.entries({ trap: "crashed", hang: "five seconds" })) {
+      await type(page, text);
+      await says(page, message);
+      await type(page, `log "after the ${text}"`);
+      assert.equal(await printed(page), `after the ${text}, idle`);
+    }
+  }));
+
+test("without its WebAssembly the page says how to build it", async () => {
+  let wasShown = false;
+  const visited = visit("playground.html", {}, async (page) => {
+    await settled(page);
+    await page.context().route("**/playground/wasm/*", (route) => route.fulfill({ status: 404 }));
+    await page.reload();
+    await page.getByText("rustup target add wasm32-unknown-unknown").waitFor();
+    wasShown = true;
+  });
+  await assert.rejects(visited, /404/);
+  assert(wasShown);
+});
+
+test("it works under a sub-path, and no other page loads the WebAssembly", () =>
+  visit("tracing.html", {}, async (page) => {
+    const paths = [];
+    await page.waitForLoadState("networkidle");
+    page.context().on("request", (request) => paths.push(new URL(request.url()).pathname));
+    await page.context().route("**/project/**", async (route) => {
+      await route.fulfill({ response: await route.fetch({ url: route.request().url().replace("/project/", "/") }) });
+    });
+    const base = new URL("project/", page.url());
+    for (const other of ["asap.html", "print.html"]) await page.goto(base + other, { waitUntil: "networkidle" });
+    assert(!paths.some((path) => path.includes("wasm")));
+    await page.goto(base + linkTo('log "deep"'));
+    assert.equal(await printed(page), "deep, idle");
+    assert(paths.some((path) => path.endsWith(".wasm")));
+    assert.deepEqual(paths.filter((path) => !path.startsWith("/project/")), []);
+  }));
+
+test("every theme is usable", () =>
+  visit("playground.html", {}, async (page) => {
+    for (const theme of ["light", "rust", "coal", "navy", "ayu"]) {
+      await settled(page);
+      await page.evaluate((theme) => localStorage.setItem("mdbook-theme", theme), theme);
+      await page.reload();
+      await settled(page);
+      await page.locator(`html.${theme}`).waitFor();
+      await assertUsable(page, ".playground");
+    }
+  }));
+
+test("traces and recordings equal the native ones on every conformance case that does not fail", () => {
+  const command = ["run", "--quiet", "--package=playground", "--example=native_answers"];
+  const answers = execFileSync("cargo", command, { encoding: "utf8", maxBuffer: 1 << 28 }).trim().split("\n").map(JSON.parse);
+  assert(answers.filter(({ expect }) => expect).length > 700);
+  return visit("playground.html", {}, async (page) => {
+    const playAll = async (texts) => {
+      const { call } = await import("./playground/engine.js");
+      return JSON.stringify(await Promise.all(texts.map((text) => call("play", text))));
+    };
+    const results = JSON.parse(await page.evaluate(playAll, answers.map(({ text }) => text)));
+    answers.forEach(({ text, played, expect }, index) => {
+      assert.deepEqual(results[index].Ok, played, text);
+      if (expect) assert.deepEqual(results[index].Ok.trace.lines, expect, text);
+    });
+  });
+});
