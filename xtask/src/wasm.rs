@@ -47,6 +47,7 @@ pub fn build(args: &[&str], name: &str, folder: &Path) -> Result<()> {
         .input_path(module)
         .out_name(name)
         .web(true)?
+        .remove_name_section(true)
         .omit_default_module_path(false)
         .generate(folder)
 }

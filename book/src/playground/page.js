@@ -7,7 +7,7 @@ import { drawText, make, sentence, traceList } from "./view.js";
 
 const PAUSE_MS = 250;
 
-const root = /** @type {HTMLElement} */ (document.querySelector(".playground"));
+const root = /** @type {HTMLElement} */ (document.querySelector(".rx-playground"));
 /** @type {(id: string) => HTMLElement} */
 const part = (id) => /** @type {HTMLElement} */ (root.querySelector(`[data-id=${id}]`));
 const editor = /** @type {HTMLTextAreaElement} */ (part("text"));

@@ -10,11 +10,11 @@ function linkTo(text) {
   return `playground.html#program=1.${crc32(text).toString(16).padStart(8, "0")}.${Buffer.from(text).toString("base64url")}`;
 }
 
-const part = (page, id) => page.locator(`.playground [data-id=${id}]`);
+const part = (page, id) => page.locator(`.rx-playground [data-id=${id}]`);
 const editor = (page) => page.getByRole("textbox", { name: "Program", exact: true });
 const says = (page, words) => part(page, "status").filter({ hasText: words }).waitFor();
-const settled = (page) => page.locator(".playground:not([aria-busy]) [data-id=app]").waitFor();
-const holds = (page, text) => page.waitForFunction((text) => document.querySelector(".playground textarea").value === text, text);
+const settled = (page) => page.locator(".rx-playground:not([aria-busy]) [data-id=app]").waitFor();
+const holds = (page, text) => page.waitForFunction((text) => document.querySelector(".rx-playground textarea").value === text, text);
 
 async function printed(page, list = "Output") {
   await settled(page);
@@ -40,8 +40,8 @@ function rewrite(page, path, change) {
 
 test("a reader picks a preset, adds a step, compares, swaps, steps and goes back", () =>
   visit("playground.html", {}, async (page) => {
-    assert.equal(await printed(page), "before, outer, outer ends, first, second, after, idle");
-    assert.equal(await printed(page, "Output on asap"), "before, after, outer, outer ends, first, second, idle");
+    assert.equal(await printed(page), "outer, outer ends, first, second, program ends, timer, idle");
+    assert.equal(await printed(page, "Output on asap"), "program ends, outer, outer ends, first, second, timer, idle");
     const first = await editor(page).inputValue();
 
     await page.getByLabel("Start from").selectOption({ label: "All four at once" });
@@ -105,7 +105,7 @@ test("a damaged link is explained, and neither it nor the reader's program is lo
     await page.goto(damaged);
     await page.getByRole("alert").filter({ hasText: /damaged[^]*log "<i>theirs<\/i>"/ }).waitFor();
     assert.equal(await printed(page), "mine, idle");
-    await assertUsable(page, ".playground");
+    await assertUsable(page, ".rx-playground");
     await type(page, 'log "more"');
     assert(await part(page, "damage").isHidden());
     await page.goBack();
@@ -119,7 +119,7 @@ test("a link with a fail step is refused, with the reason and the line", () =>
     await says(page, /Line 2: .*WebAssembly cannot catch/);
     assert.equal(await printed(page), "");
     assert.equal(await page.locator(".playground-editor .fault").textContent(), 'fail with "boom"');
-    await assertUsable(page, ".playground");
+    await assertUsable(page, ".rx-playground");
   }));
 
 test("endless and oversized programs stop at their limits, and the next one runs", () =>
@@ -145,11 +145,11 @@ test("markup stays text", () =>
     assert.equal(await printed(page), `${markup}, idle`);
     for (let step = 0; step < 5; step++) {
       await page.getByRole("button", { name: "Next step" }).press("Enter");
-      assert.equal(await page.locator(".playground :is(img, u)").count(), 0);
+      assert.equal(await page.locator(".rx-playground :is(img, u)").count(), 0);
     }
     await type(page, `cancel "${markup}"`);
     await says(page, markup);
-    assert.equal(await page.locator(".playground :is(img, u)").count(), 0);
+    assert.equal(await page.locator(".rx-playground :is(img, u)").count(), 0);
   }));
 
 test("a trap or a hang costs one run", () =>
@@ -208,7 +208,7 @@ test("every theme is usable", () =>
       await page.reload();
       await settled(page);
       await page.locator(`html.${theme}`).waitFor();
-      await assertUsable(page, ".playground");
+      await assertUsable(page, ".rx-playground");
     }
   }));
 

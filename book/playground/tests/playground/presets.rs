@@ -5,7 +5,7 @@ use crate::output;
 /// What each preset's comment says, as a trace.
 #[rustfmt::skip]
 const LESSONS: [(&str, &str); 12] = [
-    ("Nested work", "0 before, 0 outer, 0 outer ends, 0 first, 0 second, 0 after, 0 idle"),
+    ("Nested work", "0 outer, 0 outer ends, 0 first, 0 second, 0 program ends, 0 timer, 0 idle"),
     ("All four at once", "0 before, 0 now, 0 after, 0 soon, 0 later, 16 paint, 16 idle"),
     ("Asap’s batches", "0 a, 0 b, 0 microtask, 0 c, 0 idle"),
     ("The trampoline", "0 count, 0 run 1 ends, 0 count, 0 run 2 ends, 0 other, 0 count, 0 after, 0 idle"),
