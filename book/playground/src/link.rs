@@ -11,7 +11,8 @@ use crate::language::tokens::check_length;
 use crate::limits::{self, grouped};
 use crate::Fault;
 
-const KEY: &str = "program=";
+/// Without its `=`, which some apps escape: such a link is damaged, and is not a heading.
+const KEY: &str = "program";
 
 /// The longest fragment: that of the longest text.
 pub const LONGEST: usize = "program=1.00000000.".len() + (4 * limits::TEXT).div_ceil(3);
@@ -31,7 +32,7 @@ pub struct Damage {
 pub fn write(text: &str) -> Result<String, Fault> {
     check_length(text)?;
     let (checksum, text) = (checksum(text.as_bytes()), BASE64.encode(text));
-    Ok(format!("{KEY}1.{checksum}.{text}"))
+    Ok(format!("{KEY}=1.{checksum}.{text}"))
 }
 
 /// The text in a fragment, or `None` if that is something else, such as a heading's name.
@@ -53,6 +54,7 @@ pub fn read(fragment: &str) -> Result<Option<String>, Damage> {
             "This link is too long: the limit after `#` is {limit} characters."
         )));
     }
+    let fields = fields.strip_prefix('=').unwrap_or(fragment);
     let (version, fields) = fields.split_once('.').unwrap_or((fields, ""));
     if let Ok(version @ 2..) = version.parse::<u32>() {
         return Err(refuse(format!(

@@ -215,5 +215,7 @@ async function start() {
 part("asleep").hidden = true;
 // The page for printing holds every chapter, and has no use for the WebAssembly.
 if (!/\/print(\.html)?$/.test(location.pathname)) {
-  start().catch(() => (part("missing").hidden = false));
+  part("loading").hidden = false;
+  await start().catch(() => (part("missing").hidden = false));
+  part("loading").hidden = true;
 }

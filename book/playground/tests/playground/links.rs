@@ -42,6 +42,12 @@ fn a_link_changed_anywhere_does_not_open() {
 }
 
 #[test]
+fn a_link_with_its_equals_sign_escaped_is_damaged_and_gives_back_its_text() {
+    let damage = read(&VERSION_1.replace('=', "%3D")).unwrap_err();
+    assert_eq!(Ok(Some(damage.remains)), read(VERSION_1));
+}
+
+#[test]
 fn a_later_version_is_named() {
     let damage = read("program=2.whatever").unwrap_err();
     assert!(damage.message.contains("version 2"));
