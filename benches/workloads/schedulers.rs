@@ -4,7 +4,7 @@ use rx_scheduler::prelude::*;
 
 use super::{hit, scattered, Run, Workload};
 
-const fn each_runs(name: &'static str, prepare: fn() -> Run) -> Workload {
+pub const fn each_runs(name: &'static str, prepare: fn() -> Run) -> Workload {
     Workload {
         name,
         prepare,
@@ -21,10 +21,10 @@ const fn none_runs(name: &'static str, prepare: fn() -> Run) -> Workload {
 }
 
 pub const WORKLOADS: &[Workload] = &[
-    each_runs("async", || fan_out(Async)),
-    each_runs("asap", || fan_out(Asap)),
-    each_runs("frame", || fan_out(AnimationFrame)),
-    each_runs("queue", || fan_out(Queue)),
+    each_runs("async", || on_virtual_time(fan_out(Async))),
+    each_runs("asap", || on_virtual_time(fan_out(Asap))),
+    each_runs("frame", || on_virtual_time(fan_out(AnimationFrame))),
+    each_runs("queue", || on_virtual_time(fan_out(Queue))),
     each_runs("async_reschedule", || reschedule(Async)),
     each_runs("asap_reschedule", || reschedule(Asap)),
     each_runs("frame_reschedule", || reschedule(AnimationFrame)),
@@ -47,10 +47,10 @@ pub fn on_virtual_time(mut program: impl FnMut(u64) + 'static) -> Run {
 }
 
 /// Inside a queue action, so that queue work waits in line like the others'.
-fn fan_out(scheduler: impl Scheduler + Copy) -> Run {
-    on_virtual_time(move |n| {
+pub fn fan_out(scheduler: impl Scheduler + Copy) -> impl FnMut(u64) {
+    move |n| {
         Queue.schedule(move || (0..n).for_each(|i| drop(scheduler.schedule(move || hit(i)))));
-    })
+    }
 }
 
 fn reschedule(scheduler: impl Scheduler) -> Run {

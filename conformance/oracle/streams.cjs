@@ -94,7 +94,7 @@ function reportingEarlyRuns(scheduler) {
   const schedule = (work, delay) => {
     let returned = false;
     const action = scheduler.schedule(function () {
-      if (!returned) depart(5, 'lost the values of a debounce that the queue ran at once');
+      if (!returned) depart(11, 'lost the values of a debounce that the queue ran at once');
       work.call(this);
     }, delay);
     returned = true;

@@ -31,6 +31,11 @@ fn observe() {
 }
 
 #[test]
+fn operators() {
+    check("operators", 300);
+}
+
+#[test]
 fn departures() {
     check("departures", 100);
 }

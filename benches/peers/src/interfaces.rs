@@ -1,2 +1,86 @@
-use crate::workloads::Workload;
-pub const WORKLOADS: &[Workload] = &[];
+//! Our other interfaces: each scheduler on the real clock and on tokio, threads, futures, marble
+//! tests and the conformance interpreter.
+
+use futures::stream;
+use rx_scheduler::futures::from_stream;
+use rx_scheduler::host::TokioLoop;
+use rx_scheduler::prelude::*;
+use rx_scheduler::testing::marbles;
+use serde_json::json;
+
+use crate::workloads::schedulers::{each_runs, fan_out, on_virtual_time};
+use crate::workloads::{hit, Run, Workload};
+
+pub const WORKLOADS: &[Workload] = &[
+    each_runs("async_on_real_time", || on_real_time(fan_out(Async))),
+    each_runs("asap_on_real_time", || on_real_time(fan_out(Asap))),
+    each_runs("frame_on_real_time", || {
+        on_real_time(fan_out(AnimationFrame))
+    }),
+    each_runs("queue_on_real_time", || on_real_time(fan_out(Queue))),
+    each_runs("async_on_tokio", || on_tokio(fan_out(Async))),
+    each_runs("asap_on_tokio", || on_tokio(fan_out(Asap))),
+    each_runs("frame_on_tokio", || on_tokio(fan_out(AnimationFrame))),
+    each_runs("queue_on_tokio", || on_tokio(fan_out(Queue))),
+    each_runs("observe_on_threads", || on_real_time(across_threads)),
+    each_runs("from_stream", || {
+        on_virtual_time(|n| drop(from_stream(stream::iter(0..n)).subscribe(hit)))
+    }),
+    each_runs("marble_test", || Box::new(marble_test)),
+    each_runs("replay_steps", || Box::new(replay_steps)),
+    each_runs("replay_stream", || Box::new(replay_stream)),
+];
+
+fn on_real_time(mut program: impl FnMut(u64) + 'static) -> Run {
+    let event_loop = EventLoop::new();
+    Box::new(move |n| event_loop.run(|| program(n)))
+}
+
+fn on_tokio(mut program: impl FnMut(u64) + 'static) -> Run {
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .expect("a runtime");
+    let host = runtime.block_on(async { TokioLoop::new() });
+    Box::new(move |n| runtime.block_on(host.run(|| program(n))))
+}
+
+fn across_threads(n: u64) {
+    from_iter(0..n)
+        .subscribe_on_thread()
+        .capacity(1024)
+        .subscribe(hit);
+}
+
+fn marble_test(n: u64) {
+    let marble = "a-".repeat(n as usize) + "|";
+    marbles(|m| {
+        m.expect(m.cold(&marble).tap(|value| hit(*value)))
+            .to_be(&marble);
+    });
+}
+
+/// Parses and runs a program, which must trace `n` lines before `idle`.
+fn replay(steps: &str) {
+    let program = serde_json::from_str(&format!(r#"{{"program":[{steps}]}}"#)).expect("a program");
+    let trace = conformance::run(&program, conformance::Library).expect("it ends");
+    trace.into_iter().skip(1).for_each(hit);
+}
+
+fn replay_steps(n: u64) {
+    let on = ["async", "asap", "frame", "queue"];
+    let step = |i| {
+        format!(
+            r#"{{"do":"schedule","id":"a{i}","on":"{}","ms":{}}}"#,
+            on[i as usize % 4],
+            i % 7
+        )
+    };
+    replay(&(0..n).map(step).collect::<Vec<_>>().join(","));
+}
+
+fn replay_stream(n: u64) {
+    let pipe = json!([{"op": "take", "count": n - 1}, {"op": "observe_on", "on": "asap", "ms": 0}]);
+    let to = json!({"from": "interval", "ms": 1, "on": "async", "pipe": pipe});
+    replay(&json!({"do": "subscribe", "id": "s", "to": to}).to_string());
+}
