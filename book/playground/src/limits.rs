@@ -4,8 +4,8 @@
 pub const TEXT: usize = 8_000;
 /// Characters in a name, a number or a quoted text.
 pub const WORD: usize = 100;
-/// Steps, sources and operators together. Each step is performed once at most, and a handler is
-/// never entered twice, so this also bounds the stack.
+/// Steps, sources, operators and the events of `cold` together. Each step is performed once at
+/// most, and a handler is never entered twice, so this also bounds the stack.
 pub const PARTS: usize = 200;
 /// Levels of indentation, and of brackets.
 pub const NESTING: usize = 16;

@@ -1,4 +1,4 @@
-//! Runs a program within the limits: once for the stepper, and once on each scheduler.
+//! Runs a program within the limits: as it is written, and on each scheduler.
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
@@ -49,10 +49,14 @@ pub fn play(text: &str) -> Result<Played, Fault> {
     let parsed = parse(text)?;
     let label = |Mention { line, user, .. }: &Mention| format!("{user}, line {line}");
     let mentions = parsed.notes.mentions.iter().map(label).collect();
-    let (mut recording, trace) = recorder::record(|| run(parsed));
-    text.trim_end().clone_into(&mut recording.source);
+    let trace = run(&parsed);
+    // Recording is slow, so it waits until the program is known to end.
+    let record = || Recording {
+        source: text.trim_end().to_owned(),
+        ..recorder::record(|| run(&parsed)).0
+    };
     Ok(Played {
-        recording: trace.stopped.is_none().then_some(recording),
+        recording: trace.stopped.is_none().then(record),
         trace,
         mentions,
     })
@@ -76,7 +80,7 @@ pub fn compare(text: &str, mention: Option<usize>) -> Result<Vec<Variant>, Fault
             text.replace_range(mention.bytes.clone(), scheduler);
         }
         // A longer word can take the text past its limit.
-        let trace = parse(&text).map_or_else(refused, run);
+        let trace = parse(&text).map_or_else(refused, |parsed| run(&parsed));
         Variant {
             scheduler,
             text,
@@ -94,12 +98,12 @@ fn refused(fault: Fault) -> Trace {
     }
 }
 
-fn run(Parsed { program, notes }: Parsed) -> Trace {
+fn run(Parsed { program, notes }: &Parsed) -> Trace {
     let meter = Rc::new(Meter {
-        places: notes.lines,
+        places: notes.lines.clone(),
         ..Meter::default()
     });
-    match run_watched(limits::CALLBACKS, &program, Library, Some(meter.clone())) {
+    match run_watched(limits::CALLBACKS, program, Library, Some(meter.clone())) {
         Ok(lines) => Trace {
             lines,
             stopped: None,

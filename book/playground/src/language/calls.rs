@@ -176,6 +176,7 @@ fn argument(cursor: &mut Cursor, field: &str, user: &str) -> Result<Value, Fault
 
 /// `[10, next, 1]`, `[10, error, boom]` or `[10, complete]`.
 fn event(cursor: &mut Cursor) -> Result<Value, Fault> {
+    cursor.count_part()?;
     cursor.expect("[")?;
     let is_time = |ms: &Number| Millis::try_from(ms.clone()).is_ok();
     let ms = cursor.take("a number of milliseconds", |text| {

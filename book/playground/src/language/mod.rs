@@ -68,7 +68,8 @@ impl Notes {
             return Ok(());
         }
         let limit = limits::PARTS;
-        let message = format!("A program may have {limit} steps, sources and operators at most.");
+        let message =
+            format!("A program may have {limit} steps, sources, operators and events at most.");
         Err(Fault::at(line, message))
     }
 }

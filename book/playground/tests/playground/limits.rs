@@ -63,11 +63,12 @@ fn a_long_recording_is_cut_short_and_the_output_is_not() {
 fn a_text_runs_at_each_limit_and_is_refused_past_it() {
     type Text = fn(usize) -> String;
     #[rustfmt::skip]
-    let shapes: [(usize, Text, &str); 7] = [
+    let shapes: [(usize, Text, &str); 8] = [
         (limits::TEXT, |n| " ".repeat(n), "0: The program is 8,001 bytes long, and the limit is 8,000."),
         (limits::WORD, |n| format!("log \"{}\"", "é".repeat(n)), "1: A name, number or text may have 100"),
         (limits::PARTS, |n| "cancel a\n".repeat(n), "201: A program may have 200 steps"),
         (limits::PARTS, |n| format!("subscribe s to never(){}", ".skip(0)".repeat(n - 2)), "1: A program may have 200"),
+        (limits::PARTS, |n| format!("subscribe s to cold([{}])", "[1, next, 1],".repeat(n - 2)), "1: A program may have 200"),
         (limits::NESTING, |n| format!("push {}{} into x", "[".repeat(n), "]".repeat(n)), "1: Brackets may nest 16"),
         (limits::NESTING, |n| (0..=n).map(|i| " ".repeat(i) + "in a microtask:\n").collect(), "18: Steps may be indented 16"),
         (limits::OCCASION, |n| format!("schedule a on asap\n on run {n}:"), "2: Expected a number from 1 to 100"),
@@ -93,7 +94,10 @@ fn a_swap_that_takes_the_text_past_its_limit_says_so() {
 fn the_page_states_each_limit() {
     let rows = [
         ("Text, in bytes", limits::TEXT),
-        ("Steps, sources and operators", limits::PARTS),
+        (
+            "Steps, sources, operators and events of `cold`",
+            limits::PARTS,
+        ),
         ("Characters in a name, number or quoted text", limits::WORD),
         ("Levels of indentation, or of brackets", limits::NESTING),
         ("`N` in `on run N:`", limits::OCCASION),
