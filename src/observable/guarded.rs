@@ -1,6 +1,9 @@
 //! The rules that tie an observer to its subscription, written once.
 
+use std::rc::Rc;
+
 use super::Observer;
+use crate::subscription::{Node, Part};
 use crate::Subscription;
 
 // ANCHOR: guarded
@@ -8,7 +11,7 @@ use crate::Subscription;
 /// and ends its whole stream on a panic. Every source sends through one.
 pub(crate) struct Guarded<O> {
     observer: O,
-    subscription: Subscription,
+    subscription: Rc<Part>,
 }
 
 impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
@@ -32,7 +35,7 @@ impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
 impl<O> Guarded<O> {
     #[inline]
     pub(crate) fn new(observer: O, subscription: &Subscription) -> Self {
-        let subscription = subscription.clone();
+        let subscription = Part::of(subscription);
         Self {
             observer,
             subscription,

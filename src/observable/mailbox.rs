@@ -21,7 +21,7 @@ pub(crate) struct Mailbox<R: Recipient> {
 
 impl<R: Recipient> Mailbox<R> {
     /// Delivers `message` now, or after the ones before it if the recipient is busy.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn send(&self, message: R::Message) {
         let Some(mut recipient) = self.recipient.take() else {
             return self.waiting.borrow_mut().push_back(message);

@@ -156,7 +156,8 @@ pub trait Scheduler: Clone + 'static {
 /// A one-shot closure is an action's state, which its only run uses up.
 #[inline(always)]
 pub(crate) fn run_once<F: FnOnce() + 'static>(action: &Action<F>, work: F) {
+    let body = &*action.0;
     work();
-    action.unsubscribe();
+    body.unsubscribe();
 }
 // ANCHOR_END: run_once

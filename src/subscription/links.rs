@@ -6,7 +6,7 @@ use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
-use super::{Node, Subscription};
+use super::Node;
 use crate::first_panic::FirstPanic;
 use crate::line::{Line, Ticket};
 
@@ -14,12 +14,18 @@ use crate::line::{Line, Ticket};
 #[derive(Default)]
 pub(crate) struct Links(Cell<Option<Box<Family>>>);
 
-#[derive(Default)]
 struct Family {
-    /// Each parent, and this node's ticket among that parent's members.
-    parents: SmallVec<[(Weak<dyn Node>, Ticket); 1]>,
+    parents: SmallVec<[Parent; 1]>,
     members: Line<Member>,
 }
+
+/// A parent, and this node's ticket among its members.
+type Parent = (Weak<dyn Node>, Ticket);
+
+const NO_FAMILY: Family = Family {
+    parents: SmallVec::new_const(),
+    members: Line::new(),
+};
 
 pub(super) enum Member {
     Child(Rc<dyn Node>),
@@ -30,55 +36,54 @@ pub(super) enum Member {
 type Path = SmallVec<[Box<Family>; 8]>;
 
 impl Links {
+    #[inline(always)]
     pub(super) fn push(&self, member: Member) -> Ticket {
         self.edit(|family| family.members.push_back(member))
     }
 
     /// `edit` must not run user code, so it hands back whatever it takes out.
+    #[inline(always)]
     fn edit<R>(&self, edit: impl FnOnce(&mut Family) -> R) -> R {
-        let mut family = self.0.take().unwrap_or_default();
+        let mut family = self.0.take().unwrap_or_else(|| Box::new(NO_FAMILY));
         let result = edit(&mut family);
         self.0.set(Some(family));
         result
     }
 }
 
-pub(super) fn adopt(parent: &Subscription, child: Subscription) {
-    let (parent, child) = (parent.clone().into_node(), child.into_node());
-    let weak = Rc::downgrade(&parent);
-    let is_repeat = |family: &mut Family| {
-        family
-            .parents
-            .last()
-            .is_some_and(|(last, _)| last.ptr_eq(&weak))
-    };
-    if Rc::ptr_eq(&parent, &child) || child.links().edit(is_repeat) {
+pub(super) fn adopt(parent: &Rc<dyn Node>, child: Rc<dyn Node>) {
+    if Rc::ptr_eq(parent, &child) {
         return;
     }
-    let ticket = parent.links().push(Member::Child(child.clone()));
     child.links().edit(|Family { parents, .. }| {
+        if parents.last().is_some_and(|last| is(parent, last)) {
+            return;
+        }
         if parents.len() == parents.capacity() {
             // Forget parents that were dropped, and leave room so that this stays rare.
             parents.retain(|(parent, _)| parent.strong_count() > 0);
             parents.reserve(parents.len());
         }
-        parents.push((weak, ticket));
+        let ticket = parent.links().push(Member::Child(child.clone()));
+        parents.push((Rc::downgrade(parent), ticket));
     });
 }
 
-pub(super) fn disown(parent: &Subscription, child: &Subscription) {
-    let weak = Rc::downgrade(&parent.clone().into_node());
-    let (named, others): (SmallVec<[_; 1]>, _) = child.links().edit(|family| {
-        family
-            .parents
-            .drain(..)
-            .partition(|(parent, _)| parent.ptr_eq(&weak))
+pub(super) fn disown(parent: &Rc<dyn Node>, child: &dyn Node) {
+    let named = child.links().edit(|Family { parents, .. }| {
+        let named: SmallVec<[Parent; 1]>;
+        (named, *parents) = parents.drain(..).partition(|it| is(parent, it));
+        named
     });
-    child.links().edit(|family| family.parents = others);
     named.into_iter().for_each(leave);
 }
 
-fn leave((parent, ticket): (Weak<dyn Node>, Ticket)) {
+fn is(node: &Rc<dyn Node>, (parent, _): &Parent) -> bool {
+    std::ptr::addr_eq(Rc::as_ptr(node), parent.as_ptr())
+}
+
+#[inline]
+fn leave((parent, ticket): Parent) {
     if let Some(parent) = parent.upgrade().filter(|parent| !parent.is_closed()) {
         drop(parent.links().edit(|family| family.members.remove(ticket)));
     }
@@ -114,7 +119,9 @@ fn end_family(family: Box<Family>, close: &dyn Fn()) {
 /// Closes one node, and leaves its members on the path for the walk to end.
 fn enter(path: &mut Path, family: Option<Box<Family>>, close: &dyn Fn()) {
     if let Some(mut family) = family {
-        family.parents.drain(..).for_each(leave);
+        while let Some(parent) = family.parents.pop() {
+            leave(parent);
+        }
         path.push(family);
     }
     close();

@@ -2,15 +2,16 @@
 
 mod guard;
 mod links;
+mod part;
 
-use std::cell::Cell;
 use std::fmt;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 
 use crate::first_panic::on_panic;
 pub use guard::SubscriptionGuard;
-pub(crate) use links::Links;
 use links::Member;
+pub(crate) use links::{unsubscribe, Links};
+pub(crate) use part::Part;
 
 /// A handle that cancels some work and releases what it holds.
 ///
@@ -32,14 +33,7 @@ use links::Member;
 /// ```
 #[derive(Clone)]
 #[doc(alias = "SubscriptionLike", alias = "Unsubscribable")]
-pub struct Subscription(Handle);
-
-/// Streams ask `is_closed` for every value, so their kind answers without a virtual call.
-#[derive(Clone)]
-enum Handle {
-    Plain(Rc<Plain>),
-    Action(Rc<dyn Node>),
-}
+pub struct Subscription(Rc<dyn Node>);
 
 // ANCHOR: node
 /// What a subscription is a handle to. An action is one, so its handle needs no allocation.
@@ -49,45 +43,25 @@ pub(crate) trait Node {
     fn close(&self);
     /// Its parents, children and teardowns.
     fn links(&self) -> &Links;
+    /// The node itself, if it is not an action.
+    fn into_part(self: Rc<Self>) -> Option<Rc<Part>> {
+        None
+    }
 }
 // ANCHOR_END: node
 
-#[derive(Default)]
-struct Plain {
-    closed: Cell<bool>,
-    links: Links,
-    /// The whole stream, if this is one part of it.
-    stream: Option<Weak<Plain>>,
-}
-
-impl Node for Plain {
-    fn is_closed(&self) -> bool {
-        self.closed.get()
-    }
-
-    fn close(&self) {
-        self.closed.set(true);
-    }
-
-    fn links(&self) -> &Links {
-        &self.links
-    }
-}
-
 impl Subscription {
     /// Makes an open subscription that holds nothing yet.
+    #[inline]
     pub fn new() -> Self {
-        Self(Handle::Plain(Rc::default()))
+        Self(Rc::<Part>::default())
     }
 
     /// Whether it has been cancelled, or its work has ended for good.
     #[inline]
     #[doc(alias = "closed")]
     pub fn is_closed(&self) -> bool {
-        match &self.0 {
-            Handle::Plain(plain) => plain.is_closed(),
-            Handle::Action(action) => action.is_closed(),
-        }
+        self.0.is_closed()
     }
 
     /// Cancels the work, leaves every parent, then ends children and runs teardowns in the order
@@ -98,7 +72,7 @@ impl Subscription {
     /// If a teardown panics, the others still run and then the first panic goes on.
     #[inline]
     pub fn unsubscribe(&self) {
-        links::unsubscribe(self.node());
+        links::unsubscribe(&*self.0);
     }
 
     // ANCHOR: add
@@ -109,7 +83,7 @@ impl Subscription {
         if self.is_closed() {
             child.unsubscribe();
         } else if !child.is_closed() {
-            links::adopt(self, child);
+            links::adopt(&self.0, child.0);
         }
     }
 
@@ -119,14 +93,14 @@ impl Subscription {
         if self.is_closed() {
             teardown();
         } else {
-            self.links().push(Member::Teardown(Box::new(teardown)));
+            self.0.links().push(Member::Teardown(Box::new(teardown)));
         }
     }
     // ANCHOR_END: add
 
     /// Unties a child without ending it.
     pub fn remove(&self, child: &Subscription) {
-        links::disown(self, child);
+        links::disown(&self.0, &*child.0);
     }
 
     /// Makes a subscription for one part of a stream. It ends with this one, and can end first.
@@ -134,10 +108,7 @@ impl Subscription {
     /// A source closes the subscription that it was given when it ends. An operator that outlives
     /// its source therefore gives the source a child.
     pub fn child(&self) -> Subscription {
-        let child = Self(Handle::Plain(Rc::new(Plain {
-            stream: self.stream(),
-            ..Plain::default()
-        })));
+        let child = Self(Part::within(self));
         self.add(child.clone());
         child
     }
@@ -150,46 +121,12 @@ impl Subscription {
     /// Runs `work` for a stream. If it panics the whole stream ends, not only this part of it.
     #[inline(always)]
     pub(crate) fn protect(&self, work: impl FnOnce()) {
-        on_panic(work, || self.end_stream());
-    }
-
-    #[cold]
-    fn end_stream(&self) {
-        match self.stream().and_then(|stream| stream.upgrade()) {
-            Some(stream) if !stream.is_closed() => links::unsubscribe(&*stream),
-            _ => self.unsubscribe(),
-        }
-    }
-
-    fn stream(&self) -> Option<Weak<Plain>> {
-        match &self.0 {
-            Handle::Plain(plain) => plain.stream.clone().or_else(|| Some(Rc::downgrade(plain))),
-            Handle::Action(_) => None,
-        }
+        on_panic(work, || Part::of(self).end_stream());
     }
 
     #[inline]
     pub(crate) fn of_action(action: Rc<dyn Node>) -> Self {
-        Self(Handle::Action(action))
-    }
-
-    #[inline]
-    fn node(&self) -> &dyn Node {
-        match &self.0 {
-            Handle::Plain(plain) => &**plain,
-            Handle::Action(action) => &**action,
-        }
-    }
-
-    fn links(&self) -> &Links {
-        self.node().links()
-    }
-
-    fn into_node(self) -> Rc<dyn Node> {
-        match self.0 {
-            Handle::Plain(plain) => plain,
-            Handle::Action(action) => action,
-        }
+        Self(action)
     }
 }
 
@@ -206,5 +143,3 @@ impl fmt::Debug for Subscription {
             .finish()
     }
 }
-
-pub(crate) use links::unsubscribe;

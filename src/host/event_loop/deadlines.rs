@@ -30,8 +30,9 @@ impl Deadline {
 }
 
 /// New deadlines are merely listed until somebody asks for the first, so one that is cleared
-/// before then is never put in order. A few new ones then go into a heap. A burst is sorted in one
-/// go, which walks through memory in order and so beats a large heap several times over.
+/// before then is never put in order. While there are few, each is then inserted in its place.
+/// Among many, a few new ones go into a heap, and a burst is sorted in one go, which walks through
+/// memory in order and so beats a large heap several times over.
 #[derive(Default)]
 pub(super) struct Deadlines {
     new: Vec<Deadline>,
@@ -97,6 +98,17 @@ impl Deadlines {
     }
 
     fn put_in_order(&mut self) {
+        if self.len() < BURST {
+            return self.new.drain(..).for_each(|deadline| {
+                let earlier = self
+                    .sorted
+                    .iter()
+                    .rev()
+                    .take_while(|it| **it < deadline)
+                    .count();
+                self.sorted.insert(self.sorted.len() - earlier, deadline);
+            });
+        }
         // Merging moves every sorted deadline, so the burst must be large enough to pay for that.
         if self.new.len() < BURST + self.sorted.len() / 4 {
             return self

@@ -73,6 +73,8 @@ impl Timers {
     #[inline]
     pub(super) fn next_due(&mut self) -> Option<Duration> {
         if self.intervals.is_empty() {
+            // The next timers then lie side by side again, not in the order of the last to leave.
+            self.intervals.clear();
             self.deadlines.clear();
         }
         loop {

@@ -72,10 +72,7 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
         if self.out.is_closed() {
             return;
         }
-        if self.waiting.borrow().is_empty() {
-            self.policy.replace(Some(self.scheduler.policy()));
-        }
-        let policy = self.policy();
+        let policy = self.policy_for_next();
         trace!(sent(&**self, &*policy, self.delay, &notification));
         let place = Place::request(&*policy, self.clone(), self.delay);
         self.waiting.borrow_mut().push_back(Parcel {
@@ -85,6 +82,19 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
         place.flush(&*policy);
     }
     // ANCHOR_END: send
+
+    /// A stream may outlive a host, so it moves to the current one whenever nothing is waiting.
+    #[inline(always)]
+    fn policy_for_next(&self) -> Rc<Sch::Policy> {
+        if !self.waiting.borrow().is_empty() {
+            return self.policy();
+        }
+        let current = self.scheduler.policy();
+        if !matches!(&*self.policy.borrow(), Some(last) if Rc::ptr_eq(last, &current)) {
+            self.policy.replace(Some(current.clone()));
+        }
+        current
+    }
 
     #[inline]
     fn policy(&self) -> Rc<Sch::Policy> {
