@@ -100,6 +100,7 @@ impl<T> Line<T> {
         None
     }
 
+    // ANCHOR: remove
     /// Takes an entry out of turn. Returns `None` if it has already left.
     #[inline]
     pub fn remove(&mut self, ticket: Ticket) -> Option<T> {
@@ -113,6 +114,7 @@ impl<T> Line<T> {
         self.len -= 1;
         Some(entry)
     }
+    // ANCHOR_END: remove
 
     /// Visits every entry from front to back, in time that follows the number of entries.
     #[inline(always)]

@@ -96,7 +96,7 @@ fn newest_first(i: u64, n: u64) -> u64 {
 }
 
 /// A permutation, as the step is a prime that divides no size used here.
-fn shuffled(i: u64, n: u64) -> u64 {
+pub fn shuffled(i: u64, n: u64) -> u64 {
     i * 611_953 % n
 }
 

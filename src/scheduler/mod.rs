@@ -156,6 +156,7 @@ pub trait Scheduler: Clone + 'static {
 /// A one-shot closure is an action's state, which its only run uses up.
 #[inline(always)]
 pub(crate) fn run_once<F: FnOnce() + 'static>(action: &Action<F>, work: F) {
+    // Read before the work runs, so that the compiler still knows its type and inlines the call.
     let body = &*action.0;
     work();
     body.unsubscribe();

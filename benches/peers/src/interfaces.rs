@@ -8,7 +8,7 @@ use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
 use serde_json::json;
 
-use crate::workloads::schedulers::{each_runs, fan_out, on_virtual_time};
+use crate::workloads::schedulers::{each_runs, fan_out, on_virtual_time, shuffled};
 use crate::workloads::{hit, Run, Workload};
 
 pub const WORKLOADS: &[Workload] = &[
@@ -29,7 +29,14 @@ pub const WORKLOADS: &[Workload] = &[
     each_runs("marble_test", || Box::new(marble_test)),
     each_runs("replay_steps", || Box::new(replay_steps)),
     each_runs("replay_stream", || Box::new(replay_stream)),
+    each_runs("bare_boxes_shuffled", || Box::new(bare_boxes)),
 ];
+
+/// No library at all: what the machine itself charges for visiting actions in no order.
+fn bare_boxes(n: u64) {
+    let mut boxes: Vec<_> = (0..n).map(|i| Some(Box::new([i; 9]))).collect();
+    (0..n).for_each(|i| hit(boxes[shuffled(i, n) as usize].take()));
+}
 
 fn on_real_time(mut program: impl FnMut(u64) + 'static) -> Run {
     let event_loop = EventLoop::new();
@@ -68,7 +75,14 @@ fn replay(steps: &str) {
 }
 
 fn replay_steps(n: u64) {
-    let on = ["async", "asap", "frame", "queue"];
+    let on = ["async", "asap", "frame", "queue"    each_runs("bare_boxes_shuffled", || Box::new(bare_boxes)),
+];
+
+/// No library at all: what the machine itself charges for visiting actions in no order.
+fn bare_boxes(n: u64) {
+    let mut boxes: Vec<_> = (0..n).map(|i| Some(Box::new([i; 9]))).collect();
+    (0..n).for_each(|i| hit(boxes[shuffled(i, n) as usize].take()));
+}
     let step = |i| {
         format!(
             r#"{{"do":"schedule","id":"a{i}","on":"{}","ms":{}}}"#,

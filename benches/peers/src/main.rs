@@ -68,7 +68,7 @@ fn main() -> Result<()> {
     let filter = args.only.as_deref().unwrap_or_default();
     let (times, mut verdicts) = compare_rows(filter, effort)?;
     if args.only.is_some() {
-        return scaling::survey(filter, 3).map(drop);
+        return scaling::survey(filter).map(drop);
     }
     let [ours, tokio] =
         [lateness::ours, lateness::tokio].map(|ticks| lateness::measure(ticks, effort.rounds));
@@ -81,7 +81,7 @@ fn main() -> Result<()> {
     if !args.quick {
         let (interval, scaling) = (
             json!({ "ours": ours, "tokio": tokio }),
-            scaling::survey("", 3)?,
+            scaling::survey("")?,
         );
         write(
             "figures.json",

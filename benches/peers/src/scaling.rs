@@ -3,7 +3,7 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::timing::{all_workloads, median, Job};
+use crate::timing::{all_workloads, Job};
 use crate::OURS;
 
 const SIZES: [u64; 3] = [1_000, 100_000, 1_000_000];
@@ -19,7 +19,7 @@ pub struct Growth {
 }
 
 /// Times and prints each workload whose name holds `filter`.
-pub fn survey(filter: &str, rounds: usize) -> Result<Vec<Growth>> {
+pub fn survey(filter: &str) -> Result<Vec<Growth>> {
     println!(
         "\n{:<32} {:>8} {:>8} {:>8}  100k to 1M, at most {TARGET}x",
         "ns for each operation", "1k", "100k", "1M"
@@ -27,25 +27,20 @@ pub fn survey(filter: &str, rounds: usize) -> Result<Vec<Growth>> {
     let names = all_workloads()
         .map(|workload| workload.name)
         .filter(|name| name.contains(filter));
-    names.map(|name| measure(name, rounds)).collect()
+    names.map(|name| measure(name)).collect()
 }
 
-fn measure(workload: &'static str, rounds: usize) -> Result<Growth> {
-    let mut times = SIZES.map(|_| Vec::new());
-    for _ in 0..rounds {
-        for (n, times) in SIZES.into_iter().zip(&mut times) {
-            times.push(
-                Job {
-                    contender: OURS.into(),
-                    workload: workload.into(),
-                    n,
-                    seconds: 0.0,
-                }
-                .spawn()?,
-            );
+fn measure(workload: &'static str) -> Result<Growth> {
+    let time = |n| {
+        Job {
+            contender: OURS.into(),
+            workload: workload.into(),
+            n,
+            seconds: 0.0,
         }
-    }
-    let ns @ [small, medium, large] = times.map(median);
+        .spawn()
+    };
+    let ns @ [small, medium, large] = [time(SIZES[0])?, time(SIZES[1])?, time(SIZES[2])?];
     let growth = 10.0 * large / medium;
     let outcome = if growth <= TARGET { "" } else { "  MISSED" };
     println!("{workload:<32} {small:>8.1} {medium:>8.1} {large:>8.1}  {growth:>5.1}x{outcome}");

@@ -97,30 +97,33 @@ impl Deadlines {
             .is_some_and(|first| self.sorted.last().is_none_or(|last| first.0 < *last))
     }
 
+    // ANCHOR: put_in_order
     fn put_in_order(&mut self) {
         if self.len() < BURST {
-            return self.new.drain(..).for_each(|deadline| {
-                let earlier = self
-                    .sorted
-                    .iter()
-                    .rev()
-                    .take_while(|it| **it < deadline)
-                    .count();
-                self.sorted.insert(self.sorted.len() - earlier, deadline);
-            });
+            self.insert_each();
+        } else if self.new.len() < BURST + self.sorted.len() / 4 {
+            // Sorting moves every deadline, and a burst this small would not pay for that.
+            self.heap.extend(self.new.drain(..).map(Reverse));
+        } else {
+            self.sort_all();
         }
-        // Merging moves every sorted deadline, so the burst must be large enough to pay for that.
-        if self.new.len() < BURST + self.sorted.len() / 4 {
-            return self
-                .new
-                .drain(..)
-                .for_each(|deadline| self.heap.push(Reverse(deadline)));
+    }
+    // ANCHOR_END: put_in_order
+
+    fn insert_each(&mut self) {
+        for deadline in self.new.drain(..) {
+            let later = self.sorted.iter().rposition(|it| *it > deadline);
+            self.sorted
+                .insert(later.map_or(0, |index| index + 1), deadline);
         }
-        // Both lists have ties in arming order, and the sort is stable, so time alone will do.
+    }
+
+    /// Both lists have ties in arming order, and the sort is stable, so time alone will do.
+    fn sort_all(&mut self) {
+        let time = |it: &Deadline| u128::from(it.secs) << 32 | u128::from(it.nanos);
         self.sorted.reverse();
         self.sorted.append(&mut self.new);
-        self.sorted
-            .sort_by_key(|deadline| u128::from(deadline.secs) << 32 | u128::from(deadline.nanos));
+        self.sorted.sort_by_key(time);
         self.sorted.reverse();
     }
 }

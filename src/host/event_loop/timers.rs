@@ -131,6 +131,7 @@ impl Timers {
             .retain(|deadline| owner(&self.intervals, deadline).is_some());
     }
 
+    // ANCHOR: fetch_ahead
     /// Timers fire in another order than they lie in memory. Reading the next few in one tight
     /// loop lets their cache misses overlap, where each would otherwise be waited for alone.
     #[inline]
@@ -147,4 +148,5 @@ impl Timers {
         }
         self.until_fetch -= 1;
     }
+    // ANCHOR_END: fetch_ahead
 }
