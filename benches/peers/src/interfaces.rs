@@ -75,14 +75,7 @@ fn replay(steps: &str) {
 }
 
 fn replay_steps(n: u64) {
-    let on = ["async", "asap", "frame", "queue"    each_runs("bare_boxes_shuffled", || Box::new(bare_boxes)),
-];
-
-/// No library at all: what the machine itself charges for visiting actions in no order.
-fn bare_boxes(n: u64) {
-    let mut boxes: Vec<_> = (0..n).map(|i| Some(Box::new([i; 9]))).collect();
-    (0..n).for_each(|i| hit(boxes[shuffled(i, n) as usize].take()));
-}
+    let on = ["async", "asap", "frame", "queue"];
     let step = |i| {
         format!(
             r#"{{"do":"schedule","id":"a{i}","on":"{}","ms":{}}}"#,
