@@ -257,7 +257,7 @@ impl<'a> Narrator<'a> {
         match (self.world.stack.contains(&id), request.action) {
             (true, None) => None,
             (true, Some(_)) => Some(format!(
-                "{name} will not run again, so its timer is cleared."
+                "{name} has no run pending, so its timer is cleared."
             )),
             (false, _) => Some(format!("The {noun} for {name} is withdrawn.")),
         }
@@ -288,6 +288,9 @@ impl<'a> Narrator<'a> {
             (Kind::Frame, false) => "The loop takes the next frame callback".to_owned(),
         };
         if let (Some(scheduler), None) = (&request.scheduler, request.action) {
+            if request.kind == Kind::Timer {
+                return Some(format!("{cause} and gives {scheduler} a turn."));
+            }
             let size = self.world.batch_size(id);
             return Some(format!(
                 "{cause}: {scheduler} closes its batch of {size} and flushes it."

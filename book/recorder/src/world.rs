@@ -36,6 +36,7 @@ impl World {
         if let Some(scheduler) = &request.scheduler {
             let name = match request.action {
                 Some(action) => self.name(action).to_owned(),
+                None if request.kind == Kind::Timer => format!("{scheduler}’s turn"),
                 None => format!("flush {scheduler}"),
             };
             self.names.insert(request.id, name);
@@ -56,10 +57,12 @@ impl World {
         self.host.retain(|pending| pending.request.id != id);
     }
 
-    /// The request that stands for this scheduler's open batch.
+    /// The request that stands for this scheduler's open batch. A timer repeats, so it has none.
     pub fn open_batch(&self, scheduler: &str) -> Option<&Request> {
         self.find(|request| {
-            request.scheduler.as_deref() == Some(scheduler) && request.action.is_none()
+            request.scheduler.as_deref() == Some(scheduler)
+                && request.action.is_none()
+                && request.kind != Kind::Timer
         })
     }
 

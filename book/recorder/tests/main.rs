@@ -79,10 +79,43 @@ fn an_interval_is_kept_and_then_cleared() {
             "“tick” is rescheduled with the same delay, so it keeps its 5 ms timer.",
             "The clock moves on to 10 ms, when a timer fires and runs “tick”.",
             "The action prints “10ms: tick 2”.",
-            "“tick” will not run again, so its timer is cleared.",
+            "“tick” has no run pending, so its timer is cleared.",
             "Nothing is left to run, and the program ends.",
         ]
     );
+}
+
+#[test]
+fn a_policy_that_takes_turns_on_a_timer_has_no_batch() {
+    use rx_scheduler::host::{Host, Task};
+    use rx_scheduler::scheduler::{Place, Policy, Ticket};
+    use std::rc::Rc;
+
+    /// Has room for one task.
+    struct Turns(Rc<dyn Host>);
+    impl Policy for Turns {
+        fn host(&self) -> Option<&dyn Host> {
+            Some(&*self.0)
+        }
+        fn request(&self, task: Rc<dyn Task>) -> Place {
+            host::set_timeout(Duration::ZERO, move || task.execute());
+            Place::Line(Ticket(0))
+        }
+        fn recycle(&self, _: Ticket) {}
+    }
+    #[derive(Clone)]
+    struct OnTurns;
+    impl Scheduler for OnTurns {
+        type Policy = Turns;
+        fn policy(&self) -> Rc<Turns> {
+            Rc::new(Turns(host::current()))
+        }
+    }
+
+    let recording = recorded(|| OnTurns.schedule(|| say("work")));
+    let story = story(&recording).join("\n");
+    assert!(story.contains("gives Turns a turn"), "{story}");
+    assert!(!story.contains("batch"), "{story}");
 }
 
 #[test]
