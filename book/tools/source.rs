@@ -12,9 +12,11 @@ use crate::Workspace;
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*(?://|#|/\*)\s*(ANCHOR|ANCHOR_END):\s*([\w-]+)").unwrap());
 static CLUTTER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^\s*(#\[(doc\(alias|inline|track_caller|cfg_attr\(\s*feature = "tracing")|trace!\((?s:.*)\);\s*$)"#)
+    Regex::new(r#"^\s*(#\[(doc\(alias|inline|cold|must_use|track_caller|cfg_attr\(\s*feature = "tracing")|trace!\((?s:.*)\);\s*$)"#)
         .unwrap()
 });
+static DOC_LINK: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\[(`[^`]+`)\](?:\([^)]+\))?").unwrap());
 static MODULE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r#"(?m)^(?:#\[path = "(.+)"\]\n)?((?:pub(?:\(.+\))? )?mod (?:r#)?(\w+));"#).unwrap()
 });
@@ -55,7 +57,10 @@ pub fn shown(text: &str) -> String {
     let mut kept = Vec::new();
     let mut lines = without_examples(text).into_iter();
     while let Some(line) = lines.next() {
-        let mut unit = line.to_owned();
+        let mut unit = match rustdoc(line) {
+            Some(_) => DOC_LINK.replace_all(line, "$1").into_owned(),
+            None => line.to_owned(),
+        };
         if ["#[", "trace!("]
             .iter()
             .any(|start| line.trim_start().starts_with(start))

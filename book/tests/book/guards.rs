@@ -90,7 +90,7 @@ hello
 const PART: &str = r#"pub struct Part;
 impl Part {
     // ANCHOR: part
-    /// Counts.
+    /// Counts [`Part`]s, in a [`byte`](u8) and not a `[u8]`.
     ///
     /// # Examples
     ///
@@ -142,7 +142,7 @@ fn expansions_read_well() -> Result<()> {
     let shown = book::Page::expand(&fixture.workspace, text).markdown;
     for part in [
         "<figcaption>src/part.rs</figcaption>",
-        "```rust\n/// Counts.\n#[must_use]\npub fn count() -> u8 {\n    1\n}\n```",
+        "```rust\n/// Counts `Part`s, in a `byte` and not a `[u8]`.\npub fn count() -> u8 {\n    1\n}\n```",
         "schedule a on asap after 5 ms\n  on run 1:\n    cancel a\n",
         "rx-scheduler</figcaption>\n\n```text\n5 a\n",
         "RxJS</figcaption>\n\n```text\n6 a\n",
