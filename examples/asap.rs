@@ -3,8 +3,8 @@
 use rx_scheduler::prelude::*;
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::time::Duration;
 
+#[derive(Clone)]
 struct Basket {
     prices: Rc<RefCell<Vec<u32>>>,
     show_total: Action<()>,
@@ -32,14 +32,16 @@ impl Basket {
 fn main() {
     EventLoop::virtual_time().run(|| {
         let basket = Basket::new();
+
+        // This timer is set first and is due at once, yet the first total gets in ahead of it.
+        let later = basket.clone();
+        Async.schedule(move || {
+            later.add("lemon", 30);
+            later.add("sugar", 110);
+        });
+
         basket.add("flour", 120);
         basket.add("eggs", 210);
         basket.add("milk", 95);
-
-        // Even a timer that is due at once comes after the total.
-        Async.schedule_after(Duration::ZERO, move || {
-            basket.add("lemon", 30);
-            basket.add("sugar", 110);
-        });
     });
 }
