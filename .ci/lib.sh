@@ -59,6 +59,22 @@ need_wasm() {
   export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm-rust"
 }
 
+# A cargo of the library's `rust-version`, with a target folder of its own.
+need_oldest_rust() {
+  local version
+  version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  if have rustup && rustup toolchain install "$version" --profile minimal --no-self-update; then
+    export RUSTUP_TOOLCHAIN=$version
+  else
+    conda_install "rust-$version" cargo "rust=$version"
+  fi
+  [[ $(rustc --version) == "rustc $version."* ]] || {
+    echo "Expected Rust $version, but found $(rustc --version)" >&2
+    return 1
+  }
+  export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/oldest-rust"
+}
+
 # The whole site. `cargo xtask book` alone would go without the playground if it had to.
 build_book() {
   cargo xtask book
