@@ -29,8 +29,13 @@
 //! | `threads` | The `threads` module: workers, pools, channels and a handle that posts to a loop |
 //! | `browser` | `host::install_browser`, a host on a web page's own loop |
 //! | `tracing` | An event for everything that happens to an action |
+//!
+//! The crate needs Rust 1.86 or later.
 
 #![forbid(unsafe_code)]
+#![warn(unreachable_pub)]
+#![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
+#![cfg_attr(docsrs, feature(doc_cfg))]
 
 mod first_panic;
 #[cfg(feature = "futures")]

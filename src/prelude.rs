@@ -13,7 +13,9 @@ pub use crate::sources::{
     animation_frames, create, defer, empty, from_iter, interval, never, of, scheduled, throw,
     timer, timer_at,
 };
-pub use crate::Subscription;
+pub use crate::{Subscription, SubscriptionGuard};
+// Any signature that names a stream that cannot fail needs it.
+pub use std::convert::Infallible;
 
 #[cfg(feature = "futures")]
 pub use crate::futures::FutureOperators;

@@ -286,6 +286,10 @@ impl Marbles {
     /// [`marbles`] does this at the end. Call it yourself to look at side effects. The clock does
     /// not go back afterwards: sources count from then, and expected marbles still from zero.
     ///
+    /// # Panics
+    ///
+    /// If an expectation is not met, or the test never goes idle.
+    ///
     /// # Examples
     ///
     /// ```
