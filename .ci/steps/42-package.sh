@@ -31,7 +31,7 @@ run_readme() (
 
 # A repository of the files as they are now, committed or not, and whatever the clone's depth.
 git init --quiet "$scratch/clone"
-files | tar --null --files-from - --ignore-failed-read -c | tar -x -C "$scratch/clone"
+files . | tar --null --files-from - --ignore-failed-read -c | tar -x -C "$scratch/clone"
 git -C "$scratch/clone" add --all
 git -C "$scratch/clone" -c user.name=ci -c user.email=ci@example.invalid commit --quiet -m Copy
 if (($(git -C "$scratch/clone" grep -l '^name = "rx-scheduler"' -- '*Cargo.toml' | wc -l) != 1)); then

@@ -1,25 +1,15 @@
 //! What is wrong with a marble, and where.
 
-use std::error::Error;
 use std::fmt;
 
 use super::draw::width;
 
 /// A marble that cannot be read. It prints with a caret under the character at fault.
-///
-/// # Examples
-///
-/// ```
-/// use rx_scheduler::testing::Timeline;
-///
-/// let error = "--(ab-|".parse::<Timeline>().unwrap_err();
-/// assert_eq!(error.index(), 2);
-/// assert!(error.to_string().ends_with("\n    --(ab-|\n      ^"));
-/// ```
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct MarbleError {
+#[derive(Debug)]
+pub(super) struct MarbleError {
     problem: String,
-    index: usize,
+    /// The position of the character at fault, in `char`s from zero.
+    pub(super) index: usize,
     before: String,
     from: String,
 }
@@ -44,11 +34,6 @@ impl MarbleError {
             from: quote(index, CONTEXT) + ellipsis(goes_on),
         }
     }
-
-    /// The position of the character at fault, in `char`s from zero.
-    pub fn index(&self) -> usize {
-        self.index
-    }
 }
 
 impl fmt::Display for MarbleError {
@@ -58,8 +43,6 @@ impl fmt::Display for MarbleError {
         write!(f, "    {}{}\n    {indent}^", self.before, self.from)
     }
 }
-
-impl Error for MarbleError {}
 
 /// Fails the test at the caller's line if the marble was bad.
 #[track_caller]

@@ -46,14 +46,16 @@ mod expect;
 mod host;
 mod idle;
 mod parse;
+#[cfg(test)]
+mod parse_tests;
 mod recording;
 mod report;
 mod source;
 mod test;
 
-pub use error::MarbleError;
+use error::MarbleError;
 pub use expect::{Expect, Expected};
-pub use parse::Timeline;
+use parse::Timeline;
 pub use recording::Recording;
 pub use source::Source;
 pub use test::{marbles, Marbles};

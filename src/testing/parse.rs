@@ -18,23 +18,9 @@ const NEVER: Nanos = Duration::MAX.as_nanos() as Nanos;
 /// A notification whose value is still the character that stands for it.
 pub(super) type Event = Notification<char, ()>;
 
-/// A parsed marble. Parsing never panics, and printing gives the marble in a normal form.
-///
-/// # Examples
-///
-/// ```
-/// use rx_scheduler::{observable::Notification, testing::Timeline};
-/// use std::time::Duration;
-///
-/// let timeline: Timeline = "0.5s 500ms (a|)".parse()?;
-/// let first = timeline.events().next();
-/// assert_eq!(first, Some((Duration::from_secs(1), Notification::Next('a'))));
-/// assert_eq!(timeline.to_string(), "1s (a|)");
-/// # Ok::<(), rx_scheduler::testing::MarbleError>(())
-/// ```
+/// A parsed marble. Parsing never panics.
 #[derive(Clone, Debug)]
-#[doc(alias = "parseMarbles", alias = "TestMessage")]
-pub struct Timeline {
+pub(super) struct Timeline {
     text: String,
     marks: Vec<Mark>,
 }
@@ -74,13 +60,13 @@ impl FromStr for Timeline {
 
 impl Timeline {
     /// What happens from time zero on, and when.
-    pub fn events(&self) -> impl Iterator<Item = (Duration, Notification<char, ()>)> + '_ {
+    pub(super) fn events(&self) -> impl Iterator<Item = (Duration, Event)> + '_ {
         let marks = self.marks.iter().filter(|mark| mark.time >= 0);
         marks.filter_map(Mark::event)
     }
 
     /// What happened before the `^` of a hot source, and how long before.
-    pub fn history(&self) -> impl Iterator<Item = (Duration, Notification<char, ()>)> + '_ {
+    pub(super) fn history(&self) -> impl Iterator<Item = (Duration, Event)> + '_ {
         let marks = self.marks.iter().filter(|mark| mark.time < 0);
         marks.filter_map(Mark::event)
     }
@@ -163,7 +149,7 @@ impl Timeline {
     }
 }
 
-/// Prints the [`events`](Timeline::events).
+/// Draws the events as a failure would.
 impl fmt::Display for Timeline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let marks = self.marks.iter();

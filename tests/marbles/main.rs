@@ -2,7 +2,6 @@
 
 mod examples;
 mod failures;
-mod fuzz;
 mod order;
 mod running;
 mod syntax;
