@@ -13,6 +13,7 @@
 //! A loop stays alive while another thread can still send it values. Virtual time, and tokio's
 //! paused time, do not wait for other threads before they jump to the next timer.
 
+mod backlog;
 mod handle;
 mod link;
 mod pool;
@@ -96,10 +97,13 @@ pub trait ThreadOperators: Observable {
     /// the receiver's loop panics rather than take half a stream for the whole. To stop early and
     /// complete, use `take_until`.
     ///
+    /// When the channel is full, a worker or a plain thread waits. A loop never does: it keeps the
+    /// values, in order and ahead of the ending, and sends them as room is made.
+    ///
     /// # Panics
     ///
-    /// If the channel is full and this thread must not wait: it runs a loop or tokio tasks, and is
-    /// not a worker. There, size the channel for the largest burst, or await [`Sender::send`].
+    /// If a loop would have to keep more than 2<sup>20</sup> values, or if the channel is full in a
+    /// tokio task with no loop. There, await [`Sender::send`].
     ///
     /// # Examples
     ///

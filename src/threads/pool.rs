@@ -7,6 +7,8 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 /// A subscription holds one thread until its stream ends, and later ones wait their turn. So a
 /// pool suits work that finishes; give an endless stream a thread of its own. A pipeline that
 /// subscribes on the pool that it is running on gets an extra thread, and so cannot deadlock.
+/// Pools are like locks in this, though: if work on one pool subscribes on a second, work on the
+/// second must not subscribe on the first.
 ///
 /// Clones are handles to the same pool. Its threads end when the handles and the work have gone.
 ///

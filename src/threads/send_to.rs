@@ -3,10 +3,12 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::backlog::Backlog;
 use super::link::{Failure, Link};
+use super::worker::is_worker;
 use super::Sender;
 use crate::host::{self, Task};
-use crate::observable::{Guarded, Observable, Observer};
+use crate::observable::{Guarded, Observable, Observer, Subscriber};
 use crate::Subscription;
 
 /// What to do if the pipeline stops without an ending.
@@ -24,13 +26,21 @@ pub(super) fn subscribe<S: Observable>(
 ) -> Subscription {
     let subscription = Subscription::new();
     close_with(sender.link(), &subscription);
+    let on_loop = host::try_current().filter(|_| !is_worker());
+    let on_loop = on_loop.map(|host| (host, sender.clone().ignoring_panics()));
     let outlet = Outlet {
         sender,
         subscription: subscription.clone(),
         owes_ending: unfinished == Unfinished::Report,
     };
-    let outlet = Guarded::new(outlet, &subscription);
-    subscription.protect(|| source.attach(outlet, &subscription));
+    subscription.protect(|| match on_loop {
+        None => source.attach(Guarded::new(outlet, &subscription), &subscription),
+        Some((host, sender)) => {
+            let backlog = Backlog::observer(sender, Subscriber::new(outlet, &subscription), host);
+            // A child, because the source may end while its values are still waiting.
+            source.attach(backlog, &subscription.child());
+        }
+    });
     subscription
 }
 

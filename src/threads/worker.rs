@@ -120,9 +120,13 @@ pub fn is_cancelled() -> bool {
     with_worker(|worker| (worker.is_cancelled)()).unwrap_or(false)
 }
 
+pub(super) fn is_worker() -> bool {
+    with_worker(|_| ()).is_some()
+}
+
 /// Panics on a thread that others rely on to keep turning.
 pub(super) fn assert_may_wait() {
-    if with_worker(|_| ()).is_some() {
+    if is_worker() {
         return;
     }
     assert!(

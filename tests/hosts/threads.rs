@@ -23,6 +23,7 @@ on_native_hosts! {
     a_pool_of_blocked_workers_finishes,
     a_pool_can_be_used_from_its_own_worker,
     a_loop_can_await_room_in_its_own_channel,
+    a_loop_sends_a_burst_into_its_own_small_channel,
     posted_closures_run_in_order_despite_a_panic,
 }
 
@@ -282,8 +283,11 @@ fn an_error_from_one_sender_ends_the_stream_for_all() {
 
 #[test]
 fn a_producer_that_stops_half_way_does_not_look_complete() {
-    let producers: [fn(rx_scheduler::threads::Sender<u64>); 3] = [
+    let producers: [fn(rx_scheduler::threads::Sender<u64>); 4] = [
         |_sender| fail("producer"),
+        |sender| {
+            drop(EventLoop::new().enter(|| from_iter(0..).take(9).concat(never()).send_to(sender)))
+        },
         |sender| drop(EventLoop::new().enter(|| interval(ms(1)).send_to(sender))),
         |sender| EventLoop::new().run(|| interval(ms(1)).send_to(sender).unsubscribe()),
     ];
@@ -312,10 +316,44 @@ fn one_loop_feeds_another_until_that_one_has_had_enough() {
 }
 
 #[test]
-fn a_loop_refuses_to_wait_for_room() {
+fn a_loop_refuses_to_wait_for_room_or_to_keep_values_without_end() {
     let (sender, _values) = channel(1);
-    let message = panic_message(|| drop(EventLoop::new().run(|| of([1, 2]).send_to(sender))));
-    assert!(message.contains("must not wait"), "{message}");
+    let blocking = || (0..2).for_each(|n| sender.blocking_send(n).unwrap());
+    let endless = || drop(from_iter(0..).send_to(sender.clone()));
+    for program in [&blocking as &dyn Fn(), &endless] {
+        let message = panic_message(|| EventLoop::new().run(program));
+        assert!(message.contains("must not wait"), "{message}");
+    }
+}
+
+async fn a_loop_sends_a_burst_into_its_own_small_channel() {
+    let (sender, values) = channel(1);
+    let sending = from_iter(0..300).send_to(sender);
+    assert!(!sending.is_closed());
+    assert_eq!(count_in_order(values).await, 300);
+    assert!(sending.is_closed());
+
+    let (sender, values) = channel(1);
+    of([1, 2, 3])
+        .fallible()
+        .concat(throw("late"))
+        .send_to(sender);
+    let all: Vec<_> = values.into_stream(3).collect().await;
+    assert_eq!(all, [Ok(1), Ok(2), Ok(3), Err(AwaitError::Source("late"))]);
+}
+
+#[test]
+fn a_loop_outlives_its_backlog_unless_the_receiver_leaves() {
+    for wanted in [10, 10_000].repeat(20) {
+        let ((sender, values), log) = (channel(2), Log::new());
+        let producer = thread::spawn(|| {
+            let sending = EventLoop::new().run(|| from_iter(0..1000).send_to(sender));
+            sending.is_closed()
+        });
+        EventLoop::new().run(|| values.take(wanted).subscribe(log.sink()));
+        assert_eq!(log.take(), Vec::from_iter(0..wanted.min(1000)));
+        assert!(producer.join().unwrap());
+    }
 }
 
 #[test]
