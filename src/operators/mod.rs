@@ -18,6 +18,7 @@ macro_rules! choose_scheduler {
 
 mod basic;
 mod combining;
+mod handover;
 mod junction;
 mod recovery;
 mod scheduling;

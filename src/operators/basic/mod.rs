@@ -5,18 +5,18 @@ mod accumulate;
 mod errors;
 mod map;
 mod select;
+mod start_with;
 mod take;
 
 use std::convert::Infallible;
 use std::marker::PhantomData;
 
-use super::{CombiningOperators, Merge};
 use crate::observable::Observable;
-use crate::sources::{of, FromIter};
 pub use accumulate::{Collect, Scan};
 pub use errors::MapErr;
 pub use map::{Filter, Map, Tap};
 pub use select::{DistinctUntilChanged, Skip, TakeWhile};
+pub use start_with::StartWith;
 pub use take::Take;
 
 /// Operators that look at one notification at a time.
@@ -149,7 +149,7 @@ pub trait BasicOperators: Observable {
         DistinctUntilChanged(self)
     }
 
-    /// Sends `first`, and then subscribes to the source. As in RxJS, this is a `concat`.
+    /// Sends `first`, and then subscribes to the source.
     ///
     /// # Examples
     ///
@@ -160,7 +160,10 @@ pub trait BasicOperators: Observable {
     /// ```
     #[doc(alias = "startWith")]
     fn start_with(self, first: Self::Item) -> StartWith<Self> {
-        of([first]).fallible().concat(self)
+        StartWith {
+            source: self,
+            first,
+        }
     }
 
     /// Folds each value into a total that starts as `seed`, and sends every new total.
@@ -237,7 +240,3 @@ impl<S: Observable> BasicOperators for S {}
 
 /// The observable that [`fallible`](BasicOperators::fallible) returns.
 pub type Fallible<S, E> = MapErr<S, fn(Infallible) -> E>;
-
-/// The observable that [`start_with`](BasicOperators::start_with) returns.
-pub type StartWith<S> =
-    Merge<Fallible<FromIter<[<S as Observable>::Item; 1]>, <S as Observable>::Error>, S>;

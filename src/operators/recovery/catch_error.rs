@@ -1,5 +1,5 @@
-use super::handover::Handover;
 use crate::observable::{stateful, Guarded, Observable, Observer};
+use crate::operators::handover::Handover;
 use crate::Subscription;
 
 /// The observable that [`catch_error`](super::RecoveryOperators::catch_error) returns.

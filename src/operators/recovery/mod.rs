@@ -2,7 +2,6 @@
 
 mod catch_error;
 mod finalize;
-mod handover;
 mod pause;
 mod rounds;
 

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use super::handover::Handover;
 use super::pause::{BackOff, Pause, RepeatWhen, RetryWhen};
 use crate::observable::{end, stateful, Guarded, Observable, Observer};
+use crate::operators::handover::Handover;
 use crate::scheduler::Scheduler;
 use crate::Subscription;
 
