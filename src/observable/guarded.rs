@@ -49,8 +49,10 @@ impl<O> Guarded<O> {
 
     fn end(self, notify: impl FnOnce(O)) {
         if !self.is_closed() {
-            self.subscription.protect(|| notify(self.observer));
-            self.subscription.unsubscribe();
+            self.subscription.protect(|| {
+                notify(self.observer);
+                self.subscription.unsubscribe();
+            });
         }
     }
 }

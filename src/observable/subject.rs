@@ -16,6 +16,9 @@ use crate::Subscription;
 /// subscriber has the current one. A subscriber that panics is unsubscribed, the others still get
 /// their values, and then the panic goes on to whoever pushed.
 ///
+/// Dropping the last handle drops the subscribers, without an ending. A pipeline that keeps a
+/// handle to its own source, as `retry` and `repeat` must, lives until it ends or is unsubscribed.
+///
 /// # Examples
 ///
 /// ```

@@ -224,6 +224,20 @@ fn dropping_the_subject_and_the_loop_frees_the_handler() {
 }
 
 #[test]
+fn dropping_the_loop_frees_a_handler_whose_pipeline_holds_its_source() {
+    for_each(Sends::AtTheEnd, |rig| {
+        let handler = Rc::new(());
+        let held = handler.clone();
+        let ticks = interval(ms(30)).map(|_| Rc::new(0)).fallible().boxed();
+        let stream = (rig.operator.apply)(ticks).repeat(2).boxed();
+        rig.watch(stream, move |_| drop(held.clone()));
+        let label = rig.label.clone();
+        drop(rig);
+        assert_eq!(Rc::strong_count(&handler), 1, "{label}");
+    });
+}
+
+#[test]
 fn a_panic_before_or_after_an_operator_ends_the_whole_stream() {
     for is_before in [true, false] {
         for_each(Sends::Some, |rig| {
@@ -240,6 +254,24 @@ fn a_panic_before_or_after_an_operator_ends_the_whole_stream() {
             rig.assert_nothing_is_left(&[]);
         });
     }
+}
+
+#[test]
+fn a_panic_in_a_teardown_before_an_operator_ends_the_whole_stream() {
+    for_each(Sends::AtTheEnd, |rig| {
+        // Its source is a stream of its own, which every subscriber has left by then.
+        if rig.operator.name == "share" {
+            return;
+        }
+        let source = rig.input.clone().finalize(|| fail("boom"));
+        let stream = (rig.operator.apply)(source.boxed());
+        let stream = stream.with_latest_from(interval(A_WHILE * 9).fallible());
+        let stream = never::<Value, _>().with_latest_from(stream).map(|it| it.0);
+        let subscription = rig.watch(stream.boxed(), |_| {});
+        assert_eq!(panic_message(|| rig.act(|| rig.input.complete())), "boom");
+        assert!(subscription.is_closed(), "{}", rig.label);
+        rig.assert_nothing_is_left(&[]);
+    });
 }
 
 /// Pushes into a subject when it is cloned or dropped.
@@ -364,6 +396,26 @@ fn many_synchronous_rounds_use_a_bounded_stack() {
         .stack_size(256 << 10)
         .spawn(rounds);
     assert_eq!(thread.unwrap().join().unwrap(), [ROUNDS; 8]);
+}
+
+#[test]
+fn a_million_inner_subscriptions_end_on_a_small_stack() {
+    const INNERS: usize = 1_000_000;
+    let ends = || {
+        let (gate, token) = (Subject::<()>::new(), Rc::new(()));
+        let (inner, held) = (gate.clone(), token.clone());
+        let merged = from_iter(0..INNERS).merge_map(move |_| {
+            let held = held.clone();
+            inner.clone().tap(move |()| drop(held.clone()))
+        });
+        let subscription = merged.take(INNERS / 2).subscribe(drop);
+        assert!(Rc::strong_count(&token) > INNERS);
+        gate.next(());
+        assert!(subscription.is_closed());
+        assert_eq!(Rc::strong_count(&token), 1);
+    };
+    let thread = std::thread::Builder::new().stack_size(256 << 10);
+    thread.spawn(ends).unwrap().join().unwrap();
 }
 
 #[test]

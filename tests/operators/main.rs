@@ -4,6 +4,7 @@ mod combining;
 mod ergonomics;
 mod faults;
 mod paths;
+mod properties;
 mod recovery;
 mod sources;
 mod subjects;

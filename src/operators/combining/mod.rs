@@ -199,6 +199,9 @@ pub trait CombiningOperators: Observable {
 
     /// Like [`merge_map`](Self::merge_map), one at a time and in order.
     ///
+    /// As in RxJS, the next inner observable starts inside the completion of the last. After 16
+    /// such starts the stack unwinds first, so any number of them can complete at once.
+    ///
     /// # Examples
     ///
     /// ```

@@ -1,7 +1,7 @@
 use std::cell::Cell;
 use std::fmt;
 use std::panic::resume_unwind;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 
 use crate::observable::{end, stateful, Observable, Observer, Subject};
 use crate::Subscription;
@@ -15,7 +15,8 @@ struct Shared<S: Observable<Item: Clone, Error: Clone>> {
     current: Cell<Option<Run<S>>>,
 }
 
-type Run<S> = (Rc<Hub<S>>, Rc<Connection>);
+/// Only the running source owns the hub, since a subscriber may hold a clone of this `Share`.
+type Run<S> = (Weak<Hub<S>>, Rc<Connection>);
 
 /// An error of `None` says that a panic has stopped the source.
 type Hub<S> = Subject<<S as Observable>::Item, Option<<S as Observable>::Error>>;
@@ -77,7 +78,9 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Observable for Share<S> {
         let live = self.0.current.take().filter(|(_, it)| it.is_live());
         let is_first = live.is_none();
         let (hub, connection) = live.unwrap_or_default();
-        self.0.current.set(Some((hub.clone(), connection.clone())));
+        let hub = hub.upgrade().unwrap_or_default();
+        let run = (Rc::downgrade(&hub), connection.clone());
+        self.0.current.set(Some(run));
         connection.keep_for(subscription);
         let observer = stateful(
             observer,
