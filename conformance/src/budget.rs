@@ -1,4 +1,4 @@
-//! Stopping an endless program, without a panic, so that it works on WebAssembly too.
+//! Stopping an endless or oversized program, without a panic, so that it works on WebAssembly too.
 
 use std::cell::Cell;
 use std::fmt;
@@ -7,23 +7,43 @@ use std::time::Duration;
 
 use rx_scheduler::host::{Host, Task};
 use rx_scheduler::scheduler::{AnyScheduler, Place, Policy, Scheduler, Ticket};
+use serde_json::Value;
 
 /// How many callbacks [`run`](crate::run) allows a program.
 pub const CALLBACK_LIMIT: u64 = 12_000_000;
 
-/// A program went past its limit.
+/// How much work the stages of all pipelines may do. See [`Budget::work`].
+const WORK_LIMIT: u64 = 200_000_000;
+
+/// How many stages may be on the stack at once. See [`Budget::nest`].
+const DEPTH_LIMIT: u64 = 25_000;
+
+/// The limit that a program went past.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct TooLong {
-    pub limit: u64,
+pub enum TooLong {
+    Callbacks(u64),
+    Work,
+    Depth,
 }
 
 impl fmt::Display for TooLong {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "the program is endless or too long: it did not go idle within {} callbacks",
-            self.limit
-        )
+        match self {
+            Self::Callbacks(limit) => write!(
+                f,
+                "the program is endless or too long: it did not go idle within {limit} callbacks"
+            ),
+            Self::Work => write!(
+                f,
+                "the program's pipelines do too much: they passed on more than {WORK_LIMIT} \
+                 values, counting every operator and everything inside a value"
+            ),
+            Self::Depth => write!(
+                f,
+                "the program is too deep: more than {DEPTH_LIMIT} operators and handlers would \
+                 run inside one another"
+            ),
+        }
     }
 }
 
@@ -40,7 +60,9 @@ pub(crate) enum Cost {
 pub(crate) struct Budget {
     limit: u64,
     spent: [Cell<u64>; 3],
-    exhausted: Cell<bool>,
+    work: Cell<u64>,
+    depth: Cell<u64>,
+    passed: Cell<Option<TooLong>>,
 }
 
 impl Budget {
@@ -48,30 +70,50 @@ impl Budget {
         Rc::new(Self {
             limit,
             spent: Default::default(),
-            exhausted: Cell::new(false),
+            work: Cell::new(0),
+            depth: Cell::new(0),
+            passed: Cell::new(None),
         })
     }
 
     /// Returns whether the program may go on.
     pub(crate) fn spend(&self, cost: Cost) -> bool {
-        let spent = &self.spent[cost as usize];
-        spent.set(spent.get() + 1);
-        self.exhausted
-            .set(self.exhausted.get() || spent.get() > self.limit);
-        !self.exhausted.get()
+        self.ask(|| add(&self.spent[cost as usize], 1) <= self.limit)
     }
 
     /// Like `spend`, but someone else decides. Once the budget is spent, nobody is asked.
     pub(crate) fn ask(&self, may_go_on: impl FnOnce() -> bool) -> bool {
-        self.exhausted.set(self.exhausted.get() || !may_go_on());
-        !self.exhausted.get()
+        self.require(TooLong::Callbacks(self.limit), may_go_on)
+    }
+
+    /// Like `spend`, for what callbacks do not count: long pipelines and large values.
+    pub(crate) fn work(&self, amount: u64) -> bool {
+        self.require(TooLong::Work, || add(&self.work, amount) <= WORK_LIMIT)
+    }
+
+    /// Runs `work`, which goes `depth` stages further into the stack, unless that is too far.
+    pub(crate) fn nest(&self, depth: u64, work: impl FnOnce()) {
+        struct Restore<'a>(&'a Cell<u64>, u64);
+        impl Drop for Restore<'_> {
+            fn drop(&mut self) {
+                self.0.set(self.1);
+            }
+        }
+        let _restore = Restore(&self.depth, self.depth.get());
+        if self.require(TooLong::Depth, || add(&self.depth, depth) <= DEPTH_LIMIT) {
+            work();
+        }
+    }
+
+    fn require(&self, otherwise: TooLong, holds: impl FnOnce() -> bool) -> bool {
+        if self.passed.get().is_none() && !holds() {
+            self.passed.set(Some(otherwise));
+        }
+        self.passed.get().is_none()
     }
 
     pub(crate) fn check(&self) -> Result<(), TooLong> {
-        match self.exhausted.get() {
-            true => Err(TooLong { limit: self.limit }),
-            false => Ok(()),
-        }
+        self.passed.get().map_or(Ok(()), Err)
     }
 
     /// The same scheduler, which drops all undelayed work once the budget is spent. The queue
@@ -82,6 +124,28 @@ impl Budget {
             budget: self.clone(),
         });
         AnyScheduler::new(Metered { scheduler, policy })
+    }
+}
+
+fn add(total: &Cell<u64>, amount: u64) -> u64 {
+    total.set(total.get().saturating_add(amount));
+    total.get()
+}
+
+/// The work of subscribing to one stage, which allocates.
+pub(crate) const SUBSCRIBING: u64 = 8;
+
+/// The work of passing `value` on: one for it, for each value in it, and for 64 bytes of text.
+pub(crate) fn weight(value: &Value) -> u64 {
+    let of_text = |text: &str| text.len() as u64 / 64;
+    1 + match value {
+        Value::String(text) => of_text(text),
+        Value::Array(items) => items.iter().map(weight).sum(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(key, it)| of_text(key) + weight(it))
+            .sum(),
+        Value::Null | Value::Bool(_) | Value::Number(_) => 0,
     }
 }
 

@@ -12,7 +12,7 @@ use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::AnyScheduler;
 use serde_json::Value;
 
-use crate::budget::{Budget, Cost};
+use crate::budget::{weight, Budget, Cost, SUBSCRIBING};
 use crate::streams::{Pipeline, Stream};
 use crate::{Handle, Kind, Millis, Program, Schedulers, Step, Steps, TooLong};
 use crate::{Watcher, CALLBACK_LIMIT};
@@ -21,7 +21,7 @@ use crate::{Watcher, CALLBACK_LIMIT};
 ///
 /// # Errors
 ///
-/// If it takes more than [`CALLBACK_LIMIT`] callbacks.
+/// If it takes more than [`CALLBACK_LIMIT`] callbacks, or goes past another limit of [`TooLong`].
 pub fn run(program: &Program, schedulers: impl Schedulers) -> Result<Vec<String>, TooLong> {
     run_within(CALLBACK_LIMIT, program, schedulers)
 }
@@ -125,15 +125,17 @@ impl World {
             .clone()
     }
 
-    /// One stage of a pipeline, which shows its values to the watcher if there is one.
+    /// One stage of a pipeline, which pays for its work and shows its values to any watcher.
     pub(crate) fn watch(&self, stage: Stream) -> Stream {
-        let Some(watcher) = self.watcher.clone() else {
-            return stage;
-        };
-        let budget = self.budget.clone();
-        stage
-            .filter(move |value| budget.ask(|| watcher.value(value)))
-            .boxed()
+        let (budget, watcher) = (self.budget.clone(), self.watcher.clone());
+        defer(move || {
+            budget.work(SUBSCRIBING);
+            stage.filter(move |value| {
+                let watched = |watcher: &Rc<dyn Watcher>| budget.ask(|| watcher.value(value));
+                budget.work(weight(value)) && watcher.as_ref().is_none_or(watched)
+            })
+        })
+        .boxed()
     }
 
     fn log(&self, text: impl Display) {
@@ -200,15 +202,18 @@ impl World {
         let (world, name, mut next_run) = (self.clone(), id.clone(), self.each_run(runs));
         let say = move |what: std::fmt::Arguments| world.log(format_args!("{name} {what}"));
         let (say_next, say_error) = (say.clone(), say.clone());
-        let subscription = to.build(self).subscribe_all(
-            move |value| {
-                say_next(format_args!("next {value}"));
-                next_run();
-            },
-            move |error| say_error(format_args!("error {error}")),
-            move || say(format_args!("complete")),
-        );
-        self.remember(id, Rc::new(subscription));
+        let (budget, depth) = (self.budget.clone(), to.depth());
+        self.budget.nest(depth, || {
+            let subscription = to.build(self).subscribe_all(
+                move |value| {
+                    say_next(format_args!("next {value}"));
+                    budget.nest(depth, &mut next_run);
+                },
+                move |error| say_error(format_args!("error {error}")),
+                move || say(format_args!("complete")),
+            );
+            self.remember(id, Rc::new(subscription));
+        });
     }
 
     /// A closure whose nth call performs `runs[n]`.

@@ -23,6 +23,21 @@ pub struct Pipeline {
     pub pipe: Vec<Operator>,
 }
 
+impl Pipeline {
+    /// The most stages that one call can pass through.
+    pub(crate) fn depth(&self) -> u64 {
+        let sources = match &self.source {
+            Source::Merge { sources }
+            | Source::Concat { sources }
+            | Source::CombineLatest { sources } => &sources[..],
+            _ => &[],
+        };
+        let stage = |operator: &Operator| 1 + operator.inner().map_or(0, Self::depth);
+        let deepest = sources.iter().map(Self::depth).max().unwrap_or(0);
+        1 + deepest + self.pipe.iter().map(stage).sum::<u64>()
+    }
+}
+
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "from", rename_all = "snake_case", deny_unknown_fields)]
 pub enum Source {
@@ -160,6 +175,21 @@ pub enum Operator {
         value: Value,
     },
     Collect {},
+}
+
+impl Operator {
+    fn inner(&self) -> Option<&Pipeline> {
+        match self {
+            Self::Timeout { inner, .. } => inner.as_deref(),
+            Self::TakeUntil { inner }
+            | Self::SwitchMap { inner }
+            | Self::MergeMap { inner, .. }
+            | Self::ConcatMap { inner }
+            | Self::WithLatestFrom { inner }
+            | Self::CatchError { inner } => Some(inner),
+            _ => None,
+        }
+    }
 }
 
 /// The options of `buffer_time` and `window_time`.

@@ -66,7 +66,7 @@ fn an_endless_program_is_refused_on_every_scheduler() {
             ));
             assert_eq!(
                 run_within(100, &program, Library),
-                Err(TooLong { limit: 100 }),
+                Err(TooLong::Callbacks(100)),
                 "{on} {ms}"
             );
         }
@@ -76,6 +76,7 @@ fn an_endless_program_is_refused_on_every_scheduler() {
 fn replay(input: &[u8]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_replay"));
     let mut child = command
+        .args(["--max-memory", "256"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -132,5 +133,58 @@ fn replay_names_the_line_and_the_cause() {
         );
         assert_eq!(output.status.code(), Some(1));
         assert_eq!(String::from_utf8(output.stdout).unwrap(), GOOD_TRACE);
+    }
+}
+
+fn subscribe(source: &str, operator: &str, times: usize) -> String {
+    let pipe = vec![operator; times].join(",");
+    format!(r#"{{"do":"subscribe","id":"s","to":{{{source},"pipe":[{pipe}]}}}}"#)
+}
+
+fn replay_steps(steps: &str) -> Output {
+    replay(format!(r#"{{"program":[{steps}]}}"#).as_bytes())
+}
+
+const ONE: &str = r#""from":"of","values":[1]"#;
+
+#[test]
+fn replay_runs_a_pipe_of_ten_thousand_operators() {
+    let output = replay_steps(&subscribe(ONE, r#"{"op":"take","count":2}"#, 10_000));
+    assert_eq!(
+        String::from_utf8(output.stdout).unwrap(),
+        "[\"0 s next 1\",\"0 s complete\",\"0 idle\"]\n"
+    );
+}
+
+#[test]
+fn replay_refuses_absurd_programs() {
+    let relay = |n: usize| {
+        let (from, to) = (format!(r#""from":"subject","name":"{n}""#), n + 1);
+        let push = format!(r#"{{"do":"next","name":"{to}","value":0}}"#);
+        format!(r#"{{"do":"subscribe","id":"s","to":{{{from}}},"runs":[[{push}]]}},"#)
+    };
+    let relays =
+        String::from_iter((0..26_000).map(relay)) + r#"{"do":"next","name":"0","value":0}"#;
+    let doubling = r#"{"op":"buffer_time","on":"async","ms":5,"every":1}"#;
+    let text = format!(r#""from":"of","values":["{}"]"#, "x".repeat(1 << 21));
+    for (steps, cause) in [
+        (subscribe(ONE, r#"{"op":"collect"}"#, 25_000), "too deep"),
+        (relays, "too deep"),
+        (
+            subscribe(&text, r#"{"op":"skip","count":0}"#, 7_000),
+            "do too much",
+        ),
+        (
+            subscribe(r#""from":"interval","on":"async","ms":1"#, doubling, 60),
+            "more than 256 MiB",
+        ),
+    ] {
+        let output = replay_steps(&steps);
+        let error = String::from_utf8(output.stderr).unwrap();
+        assert!(
+            error.starts_with("replay: line 1: ") && error.contains(cause),
+            "{cause}: {error}"
+        );
+        assert_eq!(output.status.code(), Some(1));
     }
 }
