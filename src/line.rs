@@ -144,16 +144,8 @@ impl<T> Line<T> {
 
     #[cold]
     fn make_room(&mut self) {
-        let unused = match self.len {
-            0 => self.slots.len(),
-            _ => {
-                self.head
-                    + self.slots[self.head..]
-                        .iter()
-                        .take_while(|slot| slot.is_none())
-                        .count()
-            }
-        };
+        let holes = self.slots[self.head..].iter().take_while(|it| it.is_none());
+        let unused = self.head + holes.count();
         self.slots.drain(..unused);
         (self.first_slot, self.head) = (self.first_slot + unused as u64, 0);
         if self.is_mostly_holes() {
@@ -180,5 +172,63 @@ impl<T> Line<T> {
 impl<T> Default for Line<T> {
     fn default() -> Self {
         Self::new()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Fills the slots with `count` entries, then leaves only the first `kept`.
+    fn full(count: u64, kept: u64) -> Line<u64> {
+        let mut line = Line::new();
+        line.slots.reserve_exact(count as usize);
+        let tickets: Vec<_> = (0..count).map(|entry| line.push_back(entry)).collect();
+        for ticket in &tickets[kept as usize..] {
+            line.remove(*ticket);
+        }
+        assert_eq!(line.slots.capacity(), count as usize);
+        line
+    }
+
+    #[test]
+    fn a_full_line_grows_by_half_unless_under_an_eighth_is_in_use() {
+        for (kept, stragglers, capacity) in [(80, 0, 122), (10, 0, 122), (9, 9, 80)] {
+            let mut line = full(80, kept);
+            line.push_back(0);
+            assert_eq!(
+                (line.stragglers.len(), line.slots.capacity()),
+                (stragglers, capacity)
+            );
+        }
+    }
+
+    #[test]
+    fn stragglers_do_not_count_as_slots_in_use() {
+        let mut line = full(80, 9);
+        for entry in 0..81 {
+            let ticket = line.push_back(entry);
+            if entry > 0 {
+                line.remove(ticket);
+            }
+        }
+        assert_eq!((line.stragglers.len(), line.slots.capacity()), (10, 80));
+    }
+
+    #[test]
+    fn a_line_in_steady_use_reuses_a_few_slots() {
+        let mut line = Line::new();
+        for entry in 0..1000 {
+            line.push_back(entry);
+            line.pop_front();
+        }
+        assert_eq!(line.slots.capacity(), 32);
+    }
+
+    #[test]
+    fn a_visit_does_not_walk_over_many_holes_twice() {
+        let mut line = full(80, 1);
+        line.for_each_mut(|_| {});
+        assert!(line.slots.is_empty());
     }
 }

@@ -116,3 +116,10 @@ fn ten_million_operations_leave_memory_flat() {
     println!("peak bytes: {short} in 100,000 operations, {long} in 10,000,000");
     assert!(long < 2 * short);
 }
+
+#[test]
+fn a_child_forgets_the_parents_that_were_dropped() {
+    let child = Subscription::new();
+    let used = measure(|| (0..10_000).for_each(|_| Subscription::new().add(child.clone())));
+    assert!(used.bytes_max < 2_000, "{} bytes", used.bytes_max);
+}

@@ -260,3 +260,55 @@ fn a_loop_in_a_thread_local_can_be_dropped_as_its_thread_ends() {
     thread.join().unwrap();
     assert_eq!(dropped.recv(), Ok(()));
 }
+
+#[test]
+fn an_installed_host_stays_current() {
+    let thread = std::thread::spawn(|| {
+        let (log, event_loop) = (Log::default(), EventLoop::virtual_time());
+        host::HostContext::new(event_loop.enter(host::current)).install();
+        Asap.schedule(log.says("ran"));
+        event_loop.run_until_idle();
+        (log.take(), host::try_current().is_some())
+    });
+    assert_eq!(thread.join().unwrap(), ("ran".to_string(), true));
+}
+
+#[test]
+fn a_bounded_run_finishes_a_chain_of_microtasks() {
+    let (log, event_loop) = (Log::default(), EventLoop::virtual_time());
+    let seen = log.clone();
+    event_loop.enter(|| {
+        interval(ms(0))
+            .on(Asap)
+            .take(3)
+            .subscribe(move |n| seen.push(n))
+    });
+    event_loop.run_for(ms(0));
+    assert_eq!(log.take(), "0 1 2");
+}
+
+#[test]
+fn a_timer_goes_before_a_frame_that_is_due_with_it() {
+    let log = Log::default();
+    EventLoop::virtual_time().run(|| {
+        AnimationFrame.schedule(log.says("frame"));
+        Async.schedule_after(ms(16), log.says("timer"));
+    });
+    assert_eq!(log.take(), "timer frame");
+}
+
+#[test]
+fn wake_ups_take_turns_with_due_timers_and_go_before_later_ones() {
+    let log = Log::default();
+    EventLoop::virtual_time().run(|| {
+        Async.schedule(log.says("due"));
+        Async.schedule(log.says("due"));
+        Async.schedule_after(ms(1), log.says("later"));
+        for _ in 0..4 {
+            host::current()
+                .waker(Rc::new(log.says("woken")), &Subscription::new())
+                .wake();
+        }
+    });
+    assert_eq!(log.take(), "woken due woken due woken woken later");
+}

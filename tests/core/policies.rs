@@ -140,3 +140,25 @@ fn no_policy_can_make_an_action_reenter_itself() {
     });
     assert_eq!(log.take(), "1 2 3");
 }
+
+#[test]
+fn a_queue_action_runs_again_in_place_only_if_nobody_is_waiting() {
+    let log = Log::default();
+    let inner = log.clone();
+    Queue.schedule_with(ms(0), 1, move |action, n| {
+        inner.push(n);
+        if n == 2 {
+            Queue.schedule(inner.says("other"));
+        }
+        if n < 3 {
+            action.schedule(n + 1);
+            inner.push(Queue.policy().would_run_next());
+        }
+    });
+    assert_eq!(log.take(), "1 true 2 false other 3");
+}
+
+#[test]
+fn a_local_shows_no_value() {
+    assert_eq!(format!("{:?}", Local::<u8>::new()), "Local { .. }");
+}

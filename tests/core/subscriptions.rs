@@ -181,3 +181,23 @@ fn debug_shows_the_state() {
         assert_eq!(all, expected);
     });
 }
+
+#[test]
+fn a_part_that_panics_while_its_stream_is_ending_gets_nothing_more() {
+    let (log, subject, stream) = (Log::default(), Subject::<u8>::new(), Subscription::new());
+    let (input, seen) = (subject.clone(), log.clone());
+    stream.add_teardown(move || {
+        assert_eq!(panic_message(|| input.next(1)), "boom");
+        input.next(2);
+    });
+    let next = move |n| {
+        seen.push(n);
+        fail("boom");
+    };
+    subject.attach(
+        rx_scheduler::observable::observer(next, |_| {}, || {}),
+        &stream.child(),
+    );
+    stream.unsubscribe();
+    assert_eq!(log.take(), "1");
+}

@@ -70,3 +70,21 @@ fn from_nanos(nanos: u128) -> Duration {
     const SECOND: u128 = 1_000_000_000;
     Duration::new((nanos / SECOND) as u64, (nanos % SECOND) as u32)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_next_tick_is_the_first_point_of_the_grid_that_is_still_ahead() {
+        let ms = Duration::from_millis;
+        let next = |period, now| next_tick(ms(700), ms(period), ms(now)).as_millis();
+        assert_eq!(
+            [700, 709, 710, 747].map(|now| next(10, now)),
+            [710, 710, 720, 750]
+        );
+        assert_eq!(next(3_000, 9_200), 9_700);
+        assert_eq!(next(0, 747), 747);
+        assert_eq!(next_tick(ms(1), NEVER, ms(2)), NEVER);
+    }
+}

@@ -127,3 +127,29 @@ impl Deadlines {
         self.sorted.reverse();
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Adds deadlines in groups, and returns how many end up in the heap and in the sorted list.
+    fn shares(groups: &[u64]) -> (usize, usize) {
+        let (mut deadlines, mut order) = (Deadlines::default(), 0..);
+        for count in groups {
+            for order in order.by_ref().take(*count as usize) {
+                deadlines.push(Deadline::new(Duration::from_secs(order % 7), order, 0));
+            }
+            assert_eq!(deadlines.len() as u64, order.start);
+            deadlines.first();
+        }
+        (deadlines.heap.len(), deadlines.sorted().len())
+    }
+
+    #[test]
+    fn only_a_trickle_among_many_goes_into_the_heap() {
+        assert_eq!(shares(&[62, 1]), (0, 63));
+        assert_eq!(shares(&[63, 1, 1]), (2, 63));
+        assert_eq!(shares(&[400, 163]), (163, 400));
+        assert_eq!(shares(&[400, 164]), (0, 564));
+    }
+}

@@ -150,3 +150,32 @@ impl Timers {
     }
     // ANCHOR_END: fetch_ahead
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn set(timers: &mut Timers) -> TimerId {
+        timers.set(Duration::ZERO, Duration::from_secs(1), Rc::new(|| {}))
+    }
+
+    #[test]
+    fn cleared_deadlines_are_swept_seldom_but_in_time() {
+        let (mut timers, mut most) = (Timers::default(), 0);
+        let kept: Vec<_> = (0..10).map(|_| set(&mut timers)).collect();
+        for _ in 0..1000 {
+            let id = set(&mut timers);
+            most = most.max(timers.deadlines.len());
+            timers.clear(id);
+        }
+        assert_eq!(most, 2 * kept.len() + 64 + 1);
+    }
+
+    #[test]
+    fn deadlines_go_with_their_intervals() {
+        let mut timers = Timers::default();
+        set(&mut timers);
+        assert_eq!(timers.take_all().count(), 1);
+        assert_eq!(timers.deadlines.len(), 0);
+    }
+}
