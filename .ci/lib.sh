@@ -39,11 +39,10 @@ need_chromium() {
   { have chromium && have chromedriver; } || apt_install chromium chromium-driver
 }
 
-# Node, and the packages in book/package.json.
+# Node, and the packages in package.json.
 need_node_modules() {
   have npm || conda_install nodejs npm nodejs
-  [[ book/node_modules/.package-lock.json -nt book/package-lock.json ]] ||
-    npm --prefix book ci --no-audit --no-fund
+  [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
 }
 
 have_wasm_target() {

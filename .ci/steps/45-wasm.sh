@@ -27,5 +27,4 @@ cargo clippy --locked --package playground --target "$WASM_TARGET" -- -D warning
 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=$runner WASM_BINDGEN_TEST_TIMEOUT=300 \
   cargo test "${for_wasm[@]}" --test hosts
 
-book/node_modules/.bin/eslint --max-warnings 0 --config book/eslint.config.js tests/hosts/spy.js
 CHROMIUM=${CHROMIUM:-$(command -v chromium)} node --test book/tests/browser/animation.js

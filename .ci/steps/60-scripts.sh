@@ -2,4 +2,4 @@
 source .ci/lib.sh
 
 need_node_modules
-npm --prefix book run check
+npm run check

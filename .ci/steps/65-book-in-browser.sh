@@ -4,4 +4,4 @@ source .ci/lib.sh
 need_chromium
 need_node_modules
 build_book
-npm --prefix book test
+npm test

@@ -17,7 +17,7 @@ usage: compare [--programs COUNT] [--seed FIRST]
 
 Runs COUNT random programs (10000) on this library and on RxJS, and fails on a difference that no
 rule explains. The first seed comes from the clock unless it is given.
-It needs Node, and `npm ci` in conformance/oracle.";
+It needs Node, and `npm ci` at the repository's root.";
 
 const ORACLE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/oracle/oracle.cjs");
 const CALLBACK_LIMIT: u64 = 100_000;
