@@ -37,6 +37,8 @@
 #![warn(clippy::missing_errors_doc, clippy::missing_panics_doc)]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
+#[macro_use]
+mod debug;
 mod first_panic;
 #[cfg(feature = "futures")]
 pub mod futures;

@@ -12,7 +12,7 @@ use crate::Workspace;
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*(?://|#|/\*)\s*(ANCHOR|ANCHOR_END):\s*([\w-]+)").unwrap());
 static CLUTTER: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"^\s*(#\[(doc\(alias|inline|cold|must_use|track_caller|cfg_attr\(\s*feature = "tracing")|trace!\((?s:.*)\);\s*$)"#)
+    Regex::new(r#"^\s*(#\[(doc\(alias|diagnostic::|inline|cold|must_use|track_caller|cfg_attr\(\s*feature = "tracing")|trace!\((?s:.*)\);\s*$)"#)
         .unwrap()
 });
 static DOC_LINK: LazyLock<Regex> =

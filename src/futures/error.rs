@@ -1,3 +1,4 @@
+use std::convert::Infallible;
 use std::error::Error;
 use std::fmt;
 
@@ -14,7 +15,8 @@ use std::fmt;
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "EmptyError")]
-pub enum AwaitError<E> {
+#[non_exhaustive]
+pub enum AwaitError<E = Infallible> {
     /// The observable ended with this error.
     Source(E),
     /// It completed before it had a value for `first_value` or `last_value`.

@@ -75,7 +75,7 @@ pub fn from_try_stream<T, E, S: Stream<Item = Result<T, E>>>(stream: S) -> FromS
 }
 
 /// The observable that [`from_future`] and [`from_try_future`] return.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct FromFuture<F: Future, T, E = Infallible> {
     future: F,
@@ -105,7 +105,7 @@ impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T
 }
 
 /// The observable that [`from_stream`] and [`from_try_stream`] return.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct FromStream<S: Stream, T, E = Infallible> {
     stream: S,
@@ -135,3 +135,6 @@ impl<S: Stream + 'static, T: 'static, E: 'static> Observable for FromStream<S, T
         });
     }
 }
+
+debug_only!(FromFuture<F: Future, T, E> {});
+debug_only!(FromStream<S: Stream, T, E> {});

@@ -180,8 +180,4 @@ impl<T, E> fmt::Debug for IntoStream<T, E> {
     }
 }
 
-impl<T, E> fmt::Debug for Value<T, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Value").finish_non_exhaustive()
-    }
-}
+debug_only!(Value < T, E > {});

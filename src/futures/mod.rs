@@ -31,6 +31,8 @@ pub use switch::SwitchMapAsync;
 ///
 /// Those that leave the world of observables subscribe at once, on the current host, so they miss
 /// nothing that happens before the first poll. Dropping what they return unsubscribes.
+///
+/// Start at [`first_value`](Self::first_value) or [`into_stream`](Self::into_stream).
 pub trait FutureOperators: Observable {
     /// Calls an async function with each value and sends its result. A new value drops the call
     /// that is still in progress.

@@ -6,7 +6,7 @@ use crate::operators::{BasicOperators, CombiningOperators};
 use crate::Subscription;
 
 /// The observable that [`switch_map_async`](super::FutureOperators::switch_map_async) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct SwitchMapAsync<S, F> {
     pub(super) source: S,
@@ -29,3 +29,5 @@ where
             .attach(observer, subscription);
     }
 }
+
+debug_only!(SwitchMapAsync<S, F> { source: S });

@@ -84,7 +84,7 @@ fn replace_current(context: Option<Rc<Context>>) -> Option<Rc<Context>> {
     CURRENT.try_with(|current| current.replace(context)).ok()?
 }
 
-/// The host that is running on this thread, if there is one.
+/// Like [`current`], but `None` if no host is running on this thread.
 #[inline]
 pub fn try_current() -> Option<Rc<dyn Host>> {
     let host = CURRENT.try_with(|current| current.borrow().as_ref()?.host.clone());

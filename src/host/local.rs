@@ -1,7 +1,6 @@
 //! Values of which each host has its own, such as a scheduler's batch.
 
 use std::cell::{Cell, RefCell};
-use std::fmt;
 use std::rc::Rc;
 use std::thread::LocalKey;
 
@@ -113,8 +112,4 @@ impl<T> Default for Local<T> {
     }
 }
 
-impl<T> fmt::Debug for Local<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Local").finish_non_exhaustive()
-    }
-}
+debug_only!(Local<T> {});

@@ -13,6 +13,7 @@
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 mod browser;
 mod context;
+mod delegate;
 mod event_loop;
 mod local;
 mod once;
@@ -28,6 +29,7 @@ use crate::Subscription;
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 pub use browser::install_browser;
 pub use context::{current, try_current, HostContext};
+pub use delegate::Delegate;
 pub use event_loop::EventLoop;
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
@@ -118,16 +120,17 @@ pub trait Host: 'static {
 // ANCHOR_END: host
 
 // ANCHOR: ids
-/// Names an interval. The three kinds of id are three types, so they cannot be mixed up.
+/// Names an interval of a [`Host`]. The three kinds of id are three types, so they cannot be
+/// mixed up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "TimerHandle")]
 pub struct TimerId(pub u64);
 
-/// Names a queued microtask.
+/// Names a microtask from [`Host::queue_microtask`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct MicrotaskId(pub u64);
 
-/// Names a requested frame callback.
+/// Names a frame callback from [`Host::request_frame`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FrameId(pub u64);
 // ANCHOR_END: ids

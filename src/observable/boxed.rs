@@ -1,7 +1,6 @@
 //! Pipelines with their types erased. Each costs one virtual call for each notification.
 
 use std::convert::Infallible;
-use std::fmt;
 use std::rc::Rc;
 
 use super::{BoxObserver, Observable, Observer};
@@ -66,14 +65,5 @@ impl<T, E> Clone for BoxObservable<T, E> {
     }
 }
 
-impl<T, E> fmt::Debug for BoxObservable<T, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("BoxObservable").finish_non_exhaustive()
-    }
-}
-
-impl<T, E> fmt::Debug for OnceObservable<T, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("OnceObservable").finish_non_exhaustive()
-    }
-}
+debug_only!(BoxObservable < T, E > {});
+debug_only!(OnceObservable < T, E > {});

@@ -3,6 +3,7 @@
 //! A pipeline is a value, and does nothing until it is subscribed to. Subscribing uses it up;
 //! clone it to subscribe twice. A pipeline is `Clone` when its closures and values are.
 
+mod box_observer;
 mod boxed;
 mod guarded;
 mod mailbox;
@@ -14,11 +15,12 @@ mod subscriber;
 use std::convert::Infallible;
 
 use crate::Subscription;
+pub(crate) use box_observer::BoxObserver;
 pub use boxed::{BoxObservable, OnceObservable};
 pub(crate) use guarded::Guarded;
 pub(crate) use mailbox::{Mailbox, Recipient};
-pub(crate) use observer::{end, forward, stateful, BoxObserver};
-pub use observer::{observer, Notification, Observer};
+pub(crate) use observer::{end, stateful};
+pub use observer::{forward, observer, Notification, Observer};
 pub use replay::{BehaviorSubject, ReplaySubject};
 pub use subject::Subject;
 pub use subscriber::Subscriber;
@@ -42,6 +44,10 @@ pub use subscriber::Subscriber;
 /// squares().take(3).subscribe(|square| println!("{square}"));
 /// ```
 #[must_use = "an observable does nothing until it is subscribed to"]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an observable",
+    note = "`of([value])` makes one from a value, and `from_iter(items)` from a collection"
+)]
 pub trait Observable: Sized + 'static {
     /// The type of its values.
     type Item: 'static;
@@ -54,6 +60,10 @@ pub trait Observable: Sized + 'static {
     /// The observable stops when `subscription` closes, and closes it after its own last
     /// notification. The subscription comes first, not as a result, so that it can stop a source
     /// that is still inside this call.
+    ///
+    /// # Examples
+    ///
+    /// See [an operator of your own](crate::operators#an-operator-of-your-own).
     fn attach(self, observer: impl Observer<Self::Item, Self::Error>, subscription: &Subscription);
     // ANCHOR_END: observable
 
@@ -64,7 +74,7 @@ pub trait Observable: Sized + 'static {
     #[inline]
     fn subscribe(self, next: impl FnMut(Self::Item) + 'static) -> Subscription
     where
-        Self: Observable<Error = Infallible>,
+        Self: Observable<Error = Infallible>, // If it can fail, use `subscribe_all`.
     {
         self.subscribe_all(next, |never| match never {}, || {})
     }

@@ -26,6 +26,10 @@ use std::marker::PhantomData;
 ///
 /// of([1, 2, 3]).subscribe_with(Total(0));
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an observer of `{T}` with the error `{E}`",
+    note = "closures go to `subscribe(next)` or `subscribe_all(next, error, complete)`"
+)]
 pub trait Observer<T, E>: Sized + 'static {
     /// Receives a value.
     #[doc(alias = "next")]
@@ -98,8 +102,12 @@ where
 
 // ANCHOR: forward
 /// An observer that handles values with `next`, and passes either ending on to `destination`.
+///
+/// # Examples
+///
+/// [`operators`](crate::operators#an-operator-of-your-own) has a whole operator that is made with it.
 #[inline]
-pub(crate) fn forward<T, U: 'static, E, O: Observer<U, E>>(
+pub fn forward<T, U: 'static, E, O: Observer<U, E>>(
     destination: O,
     next: impl FnMut(&mut O, T) + 'static,
 ) -> impl Observer<T, E> {
@@ -168,48 +176,5 @@ pub(crate) fn end<T, E>(observer: impl Observer<T, E>, ending: Result<(), E>) {
     match ending {
         Ok(()) => observer.on_complete(),
         Err(error) => observer.on_error(error),
-    }
-}
-
-/// Any observer, behind one type.
-pub(crate) struct BoxObserver<T, E>(Box<dyn Erased<T, E>>);
-
-trait Erased<T, E> {
-    fn next(&mut self, value: T);
-    fn end(self: Box<Self>, ending: Result<(), E>);
-}
-
-impl<T, E, O: Observer<T, E>> Erased<T, E> for O {
-    fn next(&mut self, value: T) {
-        self.on_next(value);
-    }
-
-    fn end(self: Box<Self>, ending: Result<(), E>) {
-        end(*self, ending);
-    }
-}
-
-impl<T, E> BoxObserver<T, E> {
-    pub(crate) fn new(observer: impl Observer<T, E>) -> Self {
-        Self(Box::new(observer))
-    }
-
-    pub(crate) fn end(self, ending: Result<(), E>) {
-        self.0.end(ending);
-    }
-}
-
-impl<T: 'static, E: 'static> Observer<T, E> for BoxObserver<T, E> {
-    #[inline]
-    fn on_next(&mut self, value: T) {
-        Erased::next(&mut *self.0, value);
-    }
-
-    fn on_error(self, error: E) {
-        self.end(Err(error));
-    }
-
-    fn on_complete(self) {
-        self.end(Ok(()));
     }
 }

@@ -1,7 +1,6 @@
 //! An observable that is fed by hand, and shares each value among its subscribers.
 
 use std::convert::Infallible;
-use std::fmt;
 use std::rc::{Rc, Weak};
 
 use super::mailbox::{Mailbox, Recipient};
@@ -159,8 +158,4 @@ impl<T: Clone, E: Clone> Default for Subject<T, E> {
     }
 }
 
-impl<T: Clone, E: Clone> fmt::Debug for Subject<T, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Subject").finish_non_exhaustive()
-    }
-}
+debug_only!(Subject<T: Clone, E: Clone> {});

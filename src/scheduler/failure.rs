@@ -7,6 +7,8 @@ use crate::host::{self, Local, Task};
 
 // ANCHOR: on_failure
 /// What becomes of the rest of a batch or line when one action panics.
+///
+/// [`CancelBatch`] has an example.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum OnFailure {
     /// It still runs. Actions share a batch by accident of timing, and need not share a fate.

@@ -56,6 +56,10 @@ pub use r#async::{Async, Intervals};
 /// });
 /// ```
 #[doc(alias = "SchedulerLike")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a scheduler",
+    note = "the ready-made ones are `Async`, `Asap`, `AnimationFrame` and `Queue`"
+)]
 pub trait Scheduler: Clone + 'static {
     /// The part that differs from one scheduler to the next.
     type Policy: Policy + ?Sized;

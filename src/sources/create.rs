@@ -36,7 +36,6 @@ impl<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>) + 'static> Observable f
 // ANCHOR_END: create
 
 /// The observable that [`create`] returns.
-#[derive(Debug)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Create<F, T, E>(F, PhantomData<fn() -> (T, E)>);
 
@@ -45,3 +44,5 @@ impl<F: Clone, T, E> Clone for Create<F, T, E> {
         Self(self.0.clone(), PhantomData)
     }
 }
+
+debug_only!(Create < F, T, E > {});

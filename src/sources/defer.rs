@@ -19,7 +19,7 @@ pub fn defer<S: Observable, F: FnOnce() -> S>(make: F) -> Defer<F> {
 }
 
 /// The observable that [`defer`] returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Defer<F>(F);
 
@@ -31,3 +31,5 @@ impl<S: Observable, F: FnOnce() -> S + 'static> Observable for Defer<F> {
         (self.0)().attach(observer, subscription);
     }
 }
+
+debug_only!(Defer<F> {});

@@ -17,6 +17,8 @@ use crate::observable::{Notification, Observable};
 use crate::Subscription;
 
 /// A stream under test, waiting to be told what it should send. If it never is, the test fails.
+///
+/// Made by [`Marbles::expect`].
 #[must_use = "say what to expect, with `to_be` or `to_equal`"]
 pub struct Expect<'m, T, E> {
     pub(super) test: &'m Marbles,
@@ -27,6 +29,8 @@ pub struct Expect<'m, T, E> {
 }
 
 /// An expected marble, whose characters can still be given meanings.
+///
+/// Made by [`Expect::to_be`].
 pub struct Expected<'m, T, E> {
     wanted: Rc<RefCell<Wanted<T, E>>>,
     /// Holding this rules out a flush, and so a change after the check.

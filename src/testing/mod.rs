@@ -12,6 +12,9 @@
 //! });
 //! ```
 //!
+//! A marble source may fail, with a `&str`. [`error`](Source::error) gives it another type of error,
+//! and [`infallible`](Source::infallible) suits code that takes a stream that cannot fail.
+//!
 //! # Syntax
 //!
 //! It is that of RxJS's `TestScheduler.run`. Each character takes 1 ms unless the table says not.

@@ -31,6 +31,8 @@ pub use sender::{SendError, Sender};
 pub use worker::{is_cancelled, OnWorker};
 
 /// Operators that cross threads.
+///
+/// Each has an example, from [`subscribe_on_thread`](Self::subscribe_on_thread) on.
 pub trait ThreadOperators: Observable {
     /// Subscribes to the source on a new thread, and observes it back on the subscriber's host.
     ///

@@ -1,7 +1,6 @@
 //! The receiving end of a channel: an observable that its host polls.
 
 use std::convert::Infallible;
-use std::fmt;
 use std::panic::resume_unwind;
 use std::sync::mpsc::{self, TryRecvError};
 use std::sync::Arc;
@@ -134,8 +133,4 @@ impl<T, E> Drop for Receiver<T, E> {
     }
 }
 
-impl<T, E> fmt::Debug for Receiver<T, E> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Receiver").finish_non_exhaustive()
-    }
-}
+debug_only!(Receiver < T, E > {});

@@ -195,6 +195,8 @@ impl<T, E> fmt::Debug for Sender<T, E> {
 }
 
 /// Why a value was not sent. It holds the value.
+///
+/// [`Sender`] has an example.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SendError<T> {
     /// There is no room just now. Only the methods that never wait return this.

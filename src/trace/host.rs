@@ -4,14 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::task::Waker;
 use std::time::Duration;
 
 use tracing::Level;
 
 use super::{actions, millis};
-use crate::host::{FrameId, Host, MicrotaskId, Task, TimerId};
-use crate::Subscription;
+use crate::host::{Delegate, FrameId, Host, MicrotaskId, Task, TimerId};
 
 const TARGET: &str = "rx_scheduler::host";
 
@@ -62,7 +60,7 @@ impl<C: 'static> Traced<C> {
         tracing::event!(
             name: "requested", target: TARGET, Level::TRACE,
             request, kind, scheduler, action, period_ms = period.map(millis),
-            now_ms = millis(self.now()), "requested"
+            now_ms = millis(self.inner.now()), "requested"
         );
         let callback = Rc::new(Callback {
             task,
@@ -84,15 +82,15 @@ impl<C: 'static> Traced<C> {
         if let Some(request) = request {
             tracing::event!(
                 name: "withdrawn", target: TARGET, Level::TRACE,
-                request, kind, now_ms = millis(self.now()), "withdrawn"
+                request, kind, now_ms = millis(self.inner.now()), "withdrawn"
             );
         }
     }
 }
 
-impl<C: 'static> Host for Traced<C> {
-    fn now(&self) -> Duration {
-        self.inner.now()
+impl<C: 'static> Delegate for Traced<C> {
+    fn inner(&self) -> &dyn Host {
+        &*self.inner
     }
 
     fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
@@ -103,10 +101,6 @@ impl<C: 'static> Host for Traced<C> {
     fn clear_interval(&self, id: TimerId) {
         self.withdraw(TIMER, id.0);
         self.inner.clear_interval(id);
-    }
-
-    fn period(&self, id: TimerId) -> Option<Duration> {
-        self.inner.period(id)
     }
 
     fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
@@ -127,10 +121,6 @@ impl<C: 'static> Host for Traced<C> {
     fn cancel_frame(&self, id: FrameId) {
         self.withdraw(FRAME, id.0);
         self.inner.cancel_frame(id);
-    }
-
-    fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
-        self.inner.waker(task, until)
     }
 }
 
@@ -160,7 +150,7 @@ impl<C> Task for Callback<C> {
         if self.kind != TIMER {
             self.settle();
         }
-        let now_ms = self.host.upgrade().map(|host| millis(host.now()));
+        let now_ms = self.host.upgrade().map(|host| millis(host.inner.now()));
         let (request, kind) = (self.request, self.kind);
         let span = tracing::trace_span!(target: TARGET, "callback", request, kind, now_ms);
         // The task is freed exactly when it would have been with no wrapper.

@@ -37,6 +37,16 @@ fn the_api_matches_its_snapshot() {
     );
 }
 
+/// The `missing_docs` lint asks only for some words.
+#[test]
+fn every_item_has_an_example_or_a_link() {
+    let mut docs = library().docs;
+    assert!(docs.len() > 100);
+    docs.retain(|(_, docs)| !docs.contains("```") && !docs.contains("[`"));
+    let bare = Vec::from_iter(docs.into_iter().map(|(name, _)| name));
+    assert!(bare.is_empty(), "no example, and no link to one: {bare:?}");
+}
+
 fn diff_of_sources(old: &str, new: &str) -> String {
     let lines = |source| Surface::of_source(source).lines;
     diff(&lines(old), &lines(new))

@@ -2,11 +2,10 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::task::Waker;
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
-use rx_scheduler::host::{FrameId, Host, Local, MicrotaskId, Task, TimerId};
+use rx_scheduler::host::{Delegate, FrameId, Host, Local, MicrotaskId, Task, TimerId};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::{CancelBatch, Line, Place, Policy, Ticket};
 
@@ -15,10 +14,13 @@ use crate::support::*;
 struct Spy(Rc<dyn Host>, Log);
 
 macro_rules! spy_on {
-    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty $(, $word:literal)?;)*) => {
-        impl Host for Spy {
+    ($($name:ident($($argument:ident: $kind:ty),*) -> $result:ty, $word:literal;)*) => {
+        impl Delegate for Spy {
+            fn inner(&self) -> &dyn Host {
+                &*self.0
+            }
             $(fn $name(&self, $($argument: $kind),*) -> $result {
-                $(self.1.push($word);)?
+                self.1.push($word);
                 self.0.$name($($argument),*)
             })*
         }
@@ -26,15 +28,12 @@ macro_rules! spy_on {
 }
 
 spy_on! {
-    now() -> Duration;
     set_interval(period: Duration, task: Rc<dyn Task>) -> TimerId, "set";
     clear_interval(id: TimerId) -> (), "clear";
-    period(id: TimerId) -> Option<Duration>;
     queue_microtask(task: Rc<dyn Task>) -> MicrotaskId, "request";
     cancel_microtask(id: MicrotaskId) -> (), "withdraw";
     request_frame(task: Rc<dyn Task>) -> FrameId, "request";
     cancel_frame(id: FrameId) -> (), "withdraw";
-    waker(task: Rc<dyn Task>, until: &Subscription) -> Waker;
 }
 
 fn requests(program: impl FnOnce(&Log)) -> String {

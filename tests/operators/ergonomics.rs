@@ -76,4 +76,10 @@ fn a_pipeline_is_clone_and_debug_when_its_parts_are() {
         .retry(1)
         .collect::<Vec<_>>();
     assert!(describe(pipeline).contains("BufferTime { source: Share"));
+
+    let with_closures = defer(|| of([1])).map(|n| n + 1).switch_map(|n| of([n]));
+    assert_eq!(
+        describe(with_closures),
+        "SwitchMap { source: Map { source: Defer { .. }, .. }, .. }"
+    );
 }

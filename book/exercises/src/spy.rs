@@ -2,11 +2,9 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::{Rc, Weak};
-use std::task::Waker;
 use std::time::Duration;
 
-use rx_scheduler::host::{self, FrameId, Host, MicrotaskId, Task, TimerId};
-use rx_scheduler::Subscription;
+use rx_scheduler::host::{self, Delegate, FrameId, Host, MicrotaskId, Task, TimerId};
 use serde::{Deserialize, Serialize};
 
 /// No case needs nearly so many callbacks.
@@ -74,9 +72,9 @@ impl Task for Watched {
     }
 }
 
-impl Host for Spy {
-    fn now(&self) -> Duration {
-        self.host.now()
+impl Delegate for Spy {
+    fn inner(&self) -> &dyn Host {
+        &*self.host
     }
 
     fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
@@ -86,33 +84,13 @@ impl Host for Spy {
         id
     }
 
-    fn clear_interval(&self, id: TimerId) {
-        self.host.clear_interval(id);
-    }
-
-    fn period(&self, id: TimerId) -> Option<Duration> {
-        self.host.period(id)
-    }
-
     fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
         let task = self.watch(task, |usage| &mut usage.microtasks);
         self.host.queue_microtask(task)
     }
 
-    fn cancel_microtask(&self, id: MicrotaskId) {
-        self.host.cancel_microtask(id);
-    }
-
     fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
         let task = self.watch(task, |usage| &mut usage.frames);
         self.host.request_frame(task)
-    }
-
-    fn cancel_frame(&self, id: FrameId) {
-        self.host.cancel_frame(id);
-    }
-
-    fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
-        self.host.waker(task, until)
     }
 }

@@ -95,6 +95,7 @@ impl EventLoop {
     /// Puts a host of your own between the schedulers and this loop, to watch or change requests.
     ///
     /// `wrap` gets the host that the schedulers would have used. Call this before scheduling.
+    /// A [`Delegate`](super::Delegate) is the short way to write such a host.
     #[must_use]
     pub fn delegate<H: Host>(mut self, wrap: impl FnOnce(Rc<dyn Host>) -> H) -> Self {
         let inner = self.enter(super::current);

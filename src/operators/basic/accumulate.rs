@@ -7,7 +7,7 @@ use crate::observable::{end, forward, stateful, Observable, Observer};
 use crate::Subscription;
 
 /// The observable that [`scan`](super::BasicOperators::scan) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Scan<S, A, F> {
     pub(super) source: S,
@@ -71,3 +71,5 @@ impl<S: fmt::Debug, C> fmt::Debug for Collect<S, C> {
         f.debug_tuple("Collect").field(&self.0).finish()
     }
 }
+
+debug_only!(Scan<S, A, F> { source: S });

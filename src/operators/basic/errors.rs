@@ -4,7 +4,7 @@ use crate::observable::{Observable, Observer};
 use crate::Subscription;
 
 /// The observable that [`map_err`](super::BasicOperators::map_err) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct MapErr<S, F> {
     pub(super) source: S,
@@ -38,3 +38,5 @@ impl<T, E, X, O: Observer<T, X>, F: FnOnce(E) -> X + 'static> Observer<T, E> for
         self.0.on_complete();
     }
 }
+
+debug_only!(MapErr<S, F> { source: S });

@@ -5,7 +5,7 @@ use crate::Subscription;
 
 // ANCHOR: map
 /// The observable that [`map`](super::BasicOperators::map) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Map<S, F> {
     pub(super) source: S,
@@ -26,7 +26,7 @@ impl<S: Observable, U: 'static, F: FnMut(S::Item) -> U + 'static> Observable for
 // ANCHOR_END: map
 
 /// The observable that [`filter`](super::BasicOperators::filter) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Filter<S, F> {
     pub(super) source: S,
@@ -50,7 +50,7 @@ impl<S: Observable, F: FnMut(&S::Item) -> bool + 'static> Observable for Filter<
 }
 
 /// The observable that [`tap`](super::BasicOperators::tap) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Tap<S, F> {
     pub(super) source: S,
@@ -71,3 +71,7 @@ impl<S: Observable, F: FnMut(&S::Item) + 'static> Observable for Tap<S, F> {
         Map { source, project }.attach(observer, subscription);
     }
 }
+
+debug_only!(Map<S, F> { source: S });
+debug_only!(Filter<S, F> { source: S });
+debug_only!(Tap<S, F> { source: S });

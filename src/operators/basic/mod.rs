@@ -20,6 +20,8 @@ pub use start_with::StartWith;
 pub use take::Take;
 
 /// Operators that look at one notification at a time.
+///
+/// Each has an example, from [`map`](Self::map) on.
 pub trait BasicOperators: Observable {
     /// Sends `project(value)` for each value.
     ///

@@ -29,7 +29,7 @@ impl<S: Observable> Observable for Skip<S> {
 }
 
 /// The observable that [`take_while`](BasicOperators::take_while) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct TakeWhile<S, F> {
     pub(super) source: S,
@@ -96,3 +96,5 @@ impl<S: Observable<Item: Clone + PartialEq>> Observable for DistinctUntilChanged
         self.0.filter(is_new).attach(observer, subscription);
     }
 }
+
+debug_only!(TakeWhile<S, F> { source: S });

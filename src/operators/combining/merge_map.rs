@@ -7,7 +7,7 @@ use crate::Subscription;
 
 /// The observable that [`merge_map`](super::CombiningOperators::merge_map) and
 /// [`concat_map`](super::CombiningOperators::concat_map) return.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct MergeMap<S, F> {
     pub(super) source: S,
@@ -134,3 +134,5 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
         }
     }
 }
+
+debug_only!(MergeMap<S, F> { source: S });

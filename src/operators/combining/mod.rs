@@ -1,4 +1,6 @@
 //! Operators with more than one source, or more than one subscriber.
+//!
+//! The compiler quotes the line of a bound that is not met, so a comment there is a hint to users.
 
 mod latest;
 mod merge;
@@ -44,7 +46,7 @@ pub trait CombiningOperators: Observable {
     #[doc(alias = "mergeWith")]
     fn merge<B>(self, other: B) -> Merge<Self, B>
     where
-        B: Observable<Item = Self::Item, Error = Self::Error>,
+        B: Observable<Item = Self::Item, Error = Self::Error>, // See `fallible` and `map_err`.
     {
         Merge::new(self, other, 2)
     }
@@ -65,7 +67,7 @@ pub trait CombiningOperators: Observable {
     #[doc(alias = "concatWith", alias = "chain")]
     fn concat<B>(self, other: B) -> Merge<Self, B>
     where
-        B: Observable<Item = Self::Item, Error = Self::Error>,
+        B: Observable<Item = Self::Item, Error = Self::Error>, // See `fallible` and `map_err`.
     {
         Merge::new(self, other, 1)
     }
@@ -86,7 +88,7 @@ pub trait CombiningOperators: Observable {
     fn combine_latest<B>(self, other: B) -> CombineLatest<Self, B>
     where
         Self::Item: Clone,
-        B: Observable<Item: Clone, Error = Self::Error>,
+        B: Observable<Item: Clone, Error = Self::Error>, // See `fallible` and `map_err`.
     {
         CombineLatest(self, other)
     }
@@ -103,7 +105,7 @@ pub trait CombiningOperators: Observable {
     #[doc(alias = "withLatestFrom")]
     fn with_latest_from<B>(self, other: B) -> WithLatestFrom<Self, B>
     where
-        B: Observable<Item: Clone, Error = Self::Error>,
+        B: Observable<Item: Clone, Error = Self::Error>, // See `fallible` and `map_err`.
     {
         WithLatestFrom {
             source: self,
@@ -127,7 +129,10 @@ pub trait CombiningOperators: Observable {
     /// });
     /// ```
     #[doc(alias = "takeUntil")]
-    fn take_until<N: Observable<Error = Self::Error>>(self, notifier: N) -> TakeUntil<Self, N> {
+    fn take_until<N>(self, notifier: N) -> TakeUntil<Self, N>
+    where
+        N: Observable<Error = Self::Error>, // See `fallible` and `map_err`.
+    {
         TakeUntil {
             source: self,
             notifier,
@@ -160,7 +165,7 @@ pub trait CombiningOperators: Observable {
     #[doc(alias = "switchMap")]
     fn switch_map<N, F>(self, project: F) -> SwitchMap<Self, F>
     where
-        N: Observable<Error = Self::Error>,
+        N: Observable<Error = Self::Error>, // See `fallible` and `map_err`.
         F: FnMut(Self::Item) -> N,
     {
         SwitchMap {
@@ -187,7 +192,7 @@ pub trait CombiningOperators: Observable {
     #[doc(alias = "mergeMap", alias = "flat_map")]
     fn merge_map<N, F>(self, project: F) -> MergeMap<Self, F>
     where
-        N: Observable<Error = Self::Error>,
+        N: Observable<Error = Self::Error>, // See `fallible` and `map_err`.
         F: FnMut(Self::Item) -> N,
     {
         MergeMap {
@@ -218,7 +223,7 @@ pub trait CombiningOperators: Observable {
     #[doc(alias = "concatMap")]
     fn concat_map<N, F>(self, project: F) -> MergeMap<Self, F>
     where
-        N: Observable<Error = Self::Error>,
+        N: Observable<Error = Self::Error>, // See `fallible` and `map_err`.
         F: FnMut(Self::Item) -> N,
     {
         self.merge_map(project).limit(1)

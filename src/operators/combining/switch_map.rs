@@ -5,7 +5,7 @@ use crate::observable::{stateful, Guarded, Observable, Observer, Subscriber};
 use crate::Subscription;
 
 /// The observable that [`switch_map`](super::CombiningOperators::switch_map) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct SwitchMap<S, F> {
     pub(super) source: S,
@@ -77,3 +77,5 @@ impl<T, E> Switch<T, E> {
         }
     }
 }
+
+debug_only!(SwitchMap<S, F> { source: S });

@@ -3,7 +3,7 @@ use crate::operators::handover::Handover;
 use crate::Subscription;
 
 /// The observable that [`catch_error`](super::RecoveryOperators::catch_error) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct CatchError<S, F> {
     pub(super) source: S,
@@ -43,3 +43,5 @@ where
         early.into_iter().for_each(switch);
     }
 }
+
+debug_only!(CatchError<S, F> { source: S });

@@ -3,7 +3,7 @@ use crate::observable::{Observable, Observer};
 use crate::Subscription;
 
 /// The observable that [`finalize`](super::RecoveryOperators::finalize) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Finalize<S, F> {
     pub(super) source: S,
@@ -22,3 +22,5 @@ impl<S: Observable, F: FnOnce() + 'static> Observable for Finalize<S, F> {
         failure.resume();
     }
 }
+
+debug_only!(Finalize<S, F> { source: S });

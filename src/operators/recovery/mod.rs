@@ -12,6 +12,8 @@ pub use pause::{BackOff, RepeatWhen, RetryWhen};
 pub use rounds::{Repeat, Retry, Rounds};
 
 /// Operators that decide what happens after an ending.
+///
+/// Each has an example, from [`catch_error`](Self::catch_error) on.
 pub trait RecoveryOperators: Observable {
     /// When the source fails, carries on with `recover(error)`, whose error type may be another.
     ///

@@ -7,7 +7,8 @@ use crate::operators::{BasicOperators, Fallible};
 use crate::scheduler::{Async, Scheduler};
 use crate::sources::{timer, Timer};
 
-/// Makes the observable whose first value starts the next round.
+/// Makes the observable whose first value starts the next round. It is sealed, since users
+/// cannot name it: they choose one with [`after`](super::Rounds::after) and its neighbours.
 pub trait Pause<E>: 'static {
     type Notifier: Observable<Error = E>;
 
@@ -41,7 +42,7 @@ impl<E: 'static, Sch: Scheduler> Pause<E> for BackOff<Sch> {
 }
 
 /// The pause of a [`Retry`](super::Retry) that a closure decides.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct RetryWhen<F>(pub(super) F);
 
 impl<E, N: Observable<Error = E>, F: FnMut(E, usize) -> N + 'static> Pause<E> for RetryWhen<F> {
@@ -53,7 +54,7 @@ impl<E, N: Observable<Error = E>, F: FnMut(E, usize) -> N + 'static> Pause<E> fo
 }
 
 /// The pause of a [`Repeat`](super::Repeat) that a closure decides.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct RepeatWhen<F>(pub(super) F);
 
 impl<N: Observable, F: FnMut(usize) -> N + 'static> Pause<N::Error> for RepeatWhen<F> {
@@ -63,3 +64,6 @@ impl<N: Observable, F: FnMut(usize) -> N + 'static> Pause<N::Error> for RepeatWh
         Some((self.0)(round))
     }
 }
+
+debug_only!(RetryWhen<F> {});
+debug_only!(RepeatWhen<F> {});

@@ -45,7 +45,7 @@ impl<S: Observable, Sch: Scheduler> Observable for Delay<S, Sch> {
 // ANCHOR_END: delay
 
 /// The observable that [`delay_when`](SchedulingOperators::delay_when) returns.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct DelayWhen<S, F> {
     pub(super) source: S,
@@ -76,3 +76,5 @@ where
     }
     // ANCHOR_END: delay_when
 }
+
+debug_only!(DelayWhen<S, F> { source: S });

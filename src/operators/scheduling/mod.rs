@@ -15,6 +15,8 @@ pub use observe_on::ObserveOn;
 pub use subscribe_on::SubscribeOn;
 
 /// Operators that change when things happen, and leave the values alone.
+///
+/// Each has an example, from [`subscribe_on`](Self::subscribe_on) on.
 pub trait SchedulingOperators: Observable {
     /// Subscribes to the source from an action on `scheduler`. Values are not moved.
     ///
@@ -101,7 +103,7 @@ pub trait SchedulingOperators: Observable {
     #[doc(alias = "delayWhen")]
     fn delay_when<N, F>(self, notifier: F) -> DelayWhen<Self, F>
     where
-        N: Observable<Error = Self::Error>,
+        N: Observable<Error = Self::Error>, // See `fallible` and `map_err`.
         F: FnMut(&Self::Item) -> N,
     {
         DelayWhen {

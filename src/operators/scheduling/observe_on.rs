@@ -157,6 +157,7 @@ impl<T, E, Sch: Scheduler> Task for Courier<T, E, Sch> {
 }
 // ANCHOR_END: deliver
 
+#[doc(hidden)]
 impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<Courier<T, E, Sch>> {
     #[inline]
     fn on_next(&mut self, value: T) {
