@@ -312,3 +312,11 @@ fn wake_ups_take_turns_with_due_timers_and_go_before_later_ones() {
     });
     assert_eq!(log.take(), "woken due woken due woken woken later");
 }
+
+#[test]
+fn it_is_not_idle_in_the_middle_of_a_frame() {
+    let event_loop = EventLoop::virtual_time();
+    event_loop.enter(|| [(); 2].map(|()| host::request_frame(|| {})));
+    let idle_after_each_step = [(); 2].map(|()| event_loop.step() && event_loop.is_idle());
+    assert_eq!(idle_after_each_step, [false, true]);
+}

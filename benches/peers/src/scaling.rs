@@ -27,7 +27,7 @@ pub fn survey(filter: &str) -> Result<Vec<Growth>> {
     let names = all_workloads()
         .map(|workload| workload.name)
         .filter(|name| name.contains(filter));
-    names.map(|name| measure(name)).collect()
+    names.map(measure).collect()
 }
 
 fn measure(workload: &'static str) -> Result<Growth> {

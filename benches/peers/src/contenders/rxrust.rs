@@ -34,6 +34,7 @@ async fn reschedule(n: u64) {
     LocalScheduler.schedule(countdown, None).await;
 }
 
+#[expect(clippy::only_used_in_recursion, reason = "the last link drops it")]
 fn chain(left: u64, done: Done) {
     let link = async move {
         hit(left);

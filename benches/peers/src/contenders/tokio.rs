@@ -68,6 +68,7 @@ async fn reschedule(n: u64) {
     }
 }
 
+#[expect(clippy::only_used_in_recursion, reason = "the last link drops it")]
 fn chain(left: u64, done: Done) {
     spawn_local(async move {
         hit(left);
@@ -126,7 +127,7 @@ fn arm_and_cancel() -> Run {
         runtime.block_on(async {
             keys.extend((0..n).map(|i| queue.insert(i, scattered(i))));
             keys.drain(..)
-                .for_each(|key| drop(std::hint::black_box(queue.remove(&key))));
+                .for_each(|key| _ = std::hint::black_box(queue.remove(&key)));
         });
     })
 }
