@@ -161,3 +161,18 @@ fn a_queue_action_runs_again_in_place_only_if_nobody_is_waiting() {
 fn a_local_shows_no_value() {
     assert_eq!(format!("{:?}", Local::<u8>::new()), "Local { .. }");
 }
+
+#[test]
+fn a_delegate_passes_on_what_it_does_not_override() {
+    struct Plain(Rc<dyn Host>);
+    impl rx_scheduler::host::Delegate for Plain {
+        fn inner(&self) -> &dyn Host {
+            &*self.0
+        }
+    }
+    let event_loop = EventLoop::virtual_time().delegate(Plain);
+    for scheduler in &all_schedulers()[..3] {
+        event_loop.enter(|| scheduler.schedule(|| unreachable!()).unsubscribe());
+        assert!(event_loop.is_idle());
+    }
+}

@@ -143,3 +143,24 @@ async fn a_sub_millisecond_timer_waits_for_tokios_next_millisecond() {
     tokio_loop.run(program).await;
     assert_eq!(tokio_loop.now(), ms(1));
 }
+
+#[tokio::test]
+async fn a_slow_callback_ends_the_poll() {
+    let (log, tokio_loop) = (Log::new(), TokioLoop::default());
+    tokio_loop.enter(|| {
+        host::queue_microtask(|| std::thread::sleep(ms(3)));
+        of(["next"]).subscribe_on(Asap).subscribe(log.sink());
+    });
+    futures_lite::future::poll_once(tokio_loop.run_until_idle()).await;
+    assert!(log.take().is_empty() && !tokio_loop.is_idle());
+    tokio_loop.run_until_idle().await;
+    assert!(log.take() == ["next"] && tokio_loop.is_idle());
+}
+
+#[tokio::test(start_paused = true)]
+async fn debug_shows_the_time() {
+    assert_eq!(
+        format!("{:?}", TokioLoop::new()),
+        "TokioLoop { now: 0ns, .. }"
+    );
+}

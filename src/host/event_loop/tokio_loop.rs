@@ -15,8 +15,9 @@ use super::clock::Clock;
 use crate::host::{FrameId, Host, HostContext, MicrotaskId, Task, TimerId};
 use crate::Subscription;
 
-/// One poll runs at most this many callbacks, and starts none after this long.
-const BUDGET: (usize, Duration) = (128, Duration::from_millis(1));
+// One poll runs at most this many callbacks, and starts none after this long.
+const CALLBACKS_PER_POLL: usize = 128;
+const TIME_PER_POLL: Duration = Duration::from_millis(1);
 
 /// Tokio's timers do not reach every `Duration`, so a longer wait is taken in parts.
 const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -141,9 +142,9 @@ impl TokioLoop {
     fn poll_idle(&self, cx: &mut Context<'_>, alarm: Pin<&mut Sleep>) -> Poll<()> {
         let (agenda, began) = (&self.host.agenda, self.now());
         self.host.driver.set(None);
-        for _ in 0..BUDGET.0 {
+        for _ in 0..CALLBACKS_PER_POLL {
             let now = self.now();
-            if now.saturating_sub(began) > BUDGET.1 {
+            if now.saturating_sub(began) > TIME_PER_POLL {
                 break;
             }
             if agenda.run_next(now).is_none() {
