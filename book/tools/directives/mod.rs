@@ -1,6 +1,7 @@
 //! The `{{#name arguments}}` lines of a chapter. A directive is a file here and a line below.
 
 mod example;
+mod figures;
 mod listing;
 mod marbles;
 mod output;
@@ -31,6 +32,7 @@ impl From<String> for Expansion {
 pub fn expand(workspace: &Workspace, name: &str, arguments: &str) -> Result<Expansion> {
     let directive = match name {
         "example" => example::expand,
+        "figures" => figures::expand,
         "listing" => listing::expand,
         "marbles" => marbles::expand,
         "output" => output::expand,
