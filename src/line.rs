@@ -105,10 +105,10 @@ impl<T> Line<T> {
     #[inline]
     pub fn remove(&mut self, ticket: Ticket) -> Option<T> {
         let entry = match ticket.0.checked_sub(self.first_slot) {
-            Some(position) => self
-                .slots
-                .get_mut(usize::try_from(position).ok()?)?
-                .take()?,
+            Some(position) => {
+                let index = usize::try_from(position).ok()?;
+                self.slots.get_mut(index)?.take()?
+            }
             None => self.stragglers.remove(&ticket)?,
         };
         self.len -= 1;

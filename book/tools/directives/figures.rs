@@ -75,7 +75,7 @@ fn bar(verdict: &Verdict) -> String {
     let (length, mark) = (position(speedup), position(target));
     format!(
         "<li class=\"{outcome}\"><span>{workload}</span> \
-         <span><b>{speedup:.2}×</b> {peer}; {target:.2}× {outcome}</span>\
+         <span><b>{speedup:.2}×</b> {peer} (target {target:.2}×, {outcome})</span>\
          <span class=\"bar\" style=\"--length: {length:.1}%; --target: {mark:.1}%\"></span></li>\n"
     )
 }
