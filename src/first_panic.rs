@@ -3,7 +3,6 @@
 use std::any::Any;
 use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 
-// ANCHOR: first_panic
 /// Holds the first panic among several callbacks, to pass it on once they have all run.
 ///
 /// # Examples
@@ -43,7 +42,6 @@ impl FirstPanic {
         }
     }
 }
-// ANCHOR_END: first_panic
 
 impl FirstPanic {
     /// Like `resume`, for a destructor: a second panic during unwinding would abort the process.

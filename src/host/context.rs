@@ -5,9 +5,9 @@ use std::cell::RefCell;
 use std::fmt;
 use std::rc::Rc;
 
+use super::local::OWNER;
 use super::Host;
 
-// ANCHOR: context
 thread_local! {
     static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
 }
@@ -17,7 +17,6 @@ struct Context {
     host: Option<Rc<dyn Host>>,
     locals: RefCell<Vec<Box<dyn Any>>>,
 }
-// ANCHOR_END: context
 
 impl Context {
     fn new(host: Option<Rc<dyn Host>>) -> Self {
@@ -81,6 +80,7 @@ impl fmt::Debug for HostContext {
 
 // `try_with`, here and below: a loop kept in a thread-local may be dropped after `CURRENT`.
 fn replace_current(context: Option<Rc<Context>>) -> Option<Rc<Context>> {
+    OWNER.set(context.as_ref().map_or(0, |it| Rc::as_ptr(it).addr()));
     CURRENT.try_with(|current| current.replace(context)).ok()?
 }
 
@@ -91,7 +91,6 @@ pub fn try_current() -> Option<Rc<dyn Host>> {
     host.ok()?
 }
 
-// ANCHOR: current
 /// The host that is running on this thread.
 ///
 /// # Panics
@@ -112,25 +111,13 @@ pub fn current() -> Rc<dyn Host> {
          put this code inside `EventLoop::new().run(|| ...)`, or run it on another host",
     )
 }
-// ANCHOR_END: current
-
-/// Tells the current context from every other that is alive. Zero if there is none.
-#[inline]
-pub(super) fn current_id() -> usize {
-    let id = CURRENT.try_with(|current| {
-        current
-            .borrow()
-            .as_ref()
-            .map_or(0, |it| Rc::as_ptr(it).addr())
-    });
-    id.unwrap_or(0)
-}
 
 /// Gives `edit` the current context's locals. It must not run user code.
 pub(super) fn with_locals<R>(edit: impl FnOnce(&mut Vec<Box<dyn Any>>) -> R) -> Option<R> {
     let edited = CURRENT.try_with(|current| {
         let mut current = current.borrow_mut();
         let context = current.get_or_insert_with(|| Rc::new(Context::new(None)));
+        OWNER.set(Rc::as_ptr(context).addr());
         let mut locals = context.locals.borrow_mut();
         edit(&mut locals)
     });

@@ -4,7 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::thread::LocalKey;
 
-use super::context::{current_id, with_locals};
+use super::context::with_locals;
+
+thread_local! {
+    /// The address of the current context, which tells it from every other that is alive.
+    pub(super) static OWNER: Cell<usize> = const { Cell::new(0) };
+}
 
 /// Names a value of which each host has its own. Declare it in a `thread_local!`, for [`local`].
 pub struct Local<T> {
@@ -46,7 +51,7 @@ impl<T> Local<T> {
 /// ```
 #[inline(always)]
 pub fn local<T>(key: &'static LocalKey<Local<T>>, init: impl FnOnce() -> Rc<T>) -> Rc<T> {
-    let last = key.try_with(|local| match local.last_owner.get() == current_id() {
+    let last = key.try_with(|local| match local.last_owner.get() == OWNER.get() {
         true => local.last.borrow().clone(),
         false => None,
     });
@@ -86,7 +91,7 @@ fn look_up<T>(key: &'static LocalKey<Local<T>>, init: impl FnOnce() -> Rc<T>) ->
         }
     };
     key.with(|local| {
-        local.last_owner.set(current_id());
+        local.last_owner.set(OWNER.get());
         local.last.replace(Some(value.clone()));
     });
     value

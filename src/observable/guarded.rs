@@ -3,15 +3,14 @@
 use std::rc::Rc;
 
 use super::Observer;
-use crate::subscription::{Node, Part};
+use crate::subscription::{Container, Node};
 use crate::Subscription;
 
-// ANCHOR: guarded
 /// An observer that gets nothing once its subscription has closed, closes it after an ending,
 /// and ends its whole stream on a panic. Every source sends through one.
 pub(crate) struct Guarded<O> {
     observer: O,
-    subscription: Rc<Part>,
+    subscription: Rc<Container>,
 }
 
 impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
@@ -30,12 +29,11 @@ impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
         self.end(O::on_complete);
     }
 }
-// ANCHOR_END: guarded
 
 impl<O> Guarded<O> {
     #[inline]
     pub(crate) fn new(observer: O, subscription: &Subscription) -> Self {
-        let subscription = Part::of(subscription);
+        let subscription = Container::of(subscription);
         Self {
             observer,
             subscription,

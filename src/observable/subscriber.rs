@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::mailbox::{Mailbox, Recipient};
 use super::{BoxObserver, Guarded, Notification, Observer};
-use crate::subscription::{Node, Part};
+use crate::subscription::{Container, Node};
 use crate::Subscription;
 
 /// A handle to one observer, which timers and other callbacks can share by cloning it.
@@ -32,7 +32,7 @@ struct Shared<T: 'static, E: 'static> {
     mailbox: Mailbox<Destination<T, E>>,
     subscription: Subscription,
     /// The same subscription, in the form that is quick to ask.
-    part: Rc<Part>,
+    container: Rc<Container>,
 }
 
 struct Destination<T, E>(Option<BoxObserver<T, E>>);
@@ -61,7 +61,7 @@ impl<T, E> Subscriber<T, E> {
         let shared = Rc::new(Shared {
             mailbox: Mailbox::new(Destination(Some(observer))),
             subscription: subscription.clone(),
-            part: Part::of(subscription),
+            container: Container::of(subscription),
         });
         let weak = Rc::downgrade(&shared);
         // By now the guard lets nothing through, so an ending merely drops the observer.
@@ -98,7 +98,7 @@ impl<T, E> Subscriber<T, E> {
     /// Whether the stream has ended or been cancelled. A source with a loop should ask.
     #[inline]
     pub fn is_closed(&self) -> bool {
-        self.0.part.is_closed()
+        self.0.container.is_closed()
     }
 
     /// The stream's subscription, to give it teardowns and children.

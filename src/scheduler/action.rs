@@ -7,10 +7,9 @@ use std::time::Duration;
 use super::{Action, Place, Policy};
 use crate::first_panic::on_panic;
 use crate::host::{Task, TimerId};
-use crate::subscription::{self, Links, Node};
+use crate::subscription::{Links, Node};
 use crate::trace::trace;
 
-// ANCHOR: body
 pub(super) struct Body<S, F, P: ?Sized> {
     /// Taken out while it runs, so that no borrow is held, and dropped on cancellation.
     work: Cell<Option<F>>,
@@ -20,9 +19,7 @@ pub(super) struct Body<S, F, P: ?Sized> {
     policy: Rc<P>,
     links: Links,
 }
-// ANCHOR_END: body
 
-// ANCHOR: stage
 #[derive(Clone, Copy)]
 enum Stage {
     /// Not scheduled yet, or finished.
@@ -38,13 +35,11 @@ enum Stage {
     /// Closed for good.
     Cancelled,
 }
-// ANCHOR_END: stage
 
 /// What an [`Action`] handle can do without knowing `F` and `P`.
 pub(super) trait Reschedule<S>: Node {
     #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule(self: Rc<Self>, delay: Duration, state: S);
-    fn unsubscribe(&self);
 }
 
 impl<S, F, P> Reschedule<S> for Body<S, F, P>
@@ -53,7 +48,6 @@ where
     F: FnMut(&Action<S>, S) + 'static,
     P: Policy + ?Sized,
 {
-    // ANCHOR: schedule
     #[inline(always)]
     fn schedule(self: Rc<Self>, delay: Duration, state: S) {
         if self.is_closed() {
@@ -64,14 +58,8 @@ where
         let _old_state = self.state.replace(Some(state));
         match self.shortcut(delay) {
             Some(stage) => self.stage.set(stage),
-            None => self.request(delay),
+            None => self.wait(delay),
         }
-    }
-    // ANCHOR_END: schedule
-
-    #[inline(always)]
-    fn unsubscribe(&self) {
-        subscription::unsubscribe(self);
     }
 }
 
@@ -92,7 +80,6 @@ where
         }
     }
 
-    // ANCHOR: shortcut
     /// A running action can sometimes be rescheduled without asking anybody.
     #[inline(always)]
     fn shortcut(&self, delay: Duration) -> Option<Stage> {
@@ -108,12 +95,10 @@ where
     fn can_keep(&self, id: TimerId, delay: Duration) -> bool {
         self.policy.host().and_then(|host| host.period(id)) == Some(delay)
     }
-    // ANCHOR_END: shortcut
 
-    // ANCHOR: request
     /// Gives up the old place, if there is one, and asks for a new one.
     #[inline(always)]
-    fn request(self: &Rc<Self>, delay: Duration) {
+    fn wait(self: &Rc<Self>, delay: Duration) {
         self.recycle(Stage::Idle);
         let place = Place::request(&*self.policy, self.clone(), delay);
         // A host that has shut down abandons the action on the spot.
@@ -132,9 +117,7 @@ where
             Stage::Idle | Stage::Running | Stage::Again | Stage::Cancelled => {}
         }
     }
-    // ANCHOR_END: request
 
-    // ANCHOR: run
     #[inline(always)]
     fn run(self: &Rc<Self>, stage: Stage) {
         let Some(mut work) = self.work.take() else {
@@ -150,9 +133,7 @@ where
         }
         self.work.set(Some(work));
     }
-    // ANCHOR_END: run
 
-    // ANCHOR: call
     #[inline(always)]
     fn call(self: &Rc<Self>, work: &mut F) {
         let action = Action(self.clone());
@@ -165,7 +146,6 @@ where
             }
         }
     }
-    // ANCHOR_END: call
 }
 
 impl<S, F, P> Task for Body<S, F, P>
@@ -174,7 +154,6 @@ where
     F: FnMut(&Action<S>, S) + 'static,
     P: Policy + ?Sized,
 {
-    // ANCHOR: execute
     fn execute(self: Rc<Self>) {
         match self.stage.get() {
             Stage::Pending(Place::Line(_)) => self.run(Stage::Running),
@@ -186,7 +165,6 @@ where
     fn abandon(&self) {
         self.unsubscribe();
     }
-    // ANCHOR_END: execute
 }
 
 impl<S, F, P> Node for Body<S, F, P>
@@ -195,7 +173,6 @@ where
     F: FnMut(&Action<S>, S) + 'static,
     P: Policy + ?Sized,
 {
-    // ANCHOR: close
     #[inline]
     fn is_closed(&self) -> bool {
         matches!(self.stage.get(), Stage::Cancelled)
@@ -211,7 +188,6 @@ where
         self.recycle(Stage::Cancelled);
         drop((self.work.take(), self.state.take()));
     }
-    // ANCHOR_END: close
 
     #[inline]
     fn links(&self) -> &Links {

@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::{Batch, HostRequest, OnFailure, Scheduler};
 use crate::host::{self, FrameId, Host, Local, Task};
 
-// ANCHOR: animation_frame
 /// Runs work in the next frame. Work scheduled during a frame waits for the one after.
 ///
 /// # Examples
@@ -40,12 +39,11 @@ impl Scheduler for AnimationFrame {
 impl HostRequest for AnimationFrame {
     type Id = FrameId;
 
-    fn request(host: &dyn Host, flush: Rc<dyn Task>) -> FrameId {
-        host.request_frame(flush)
+    fn request(host: &dyn Host, batch: Rc<dyn Task>) -> FrameId {
+        host.request_frame(batch)
     }
 
     fn withdraw(host: &dyn Host, id: FrameId) {
         host.cancel_frame(id);
     }
 }
-// ANCHOR_END: animation_frame

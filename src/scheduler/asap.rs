@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::{Batch, HostRequest, OnFailure, Scheduler};
 use crate::host::{self, Host, Local, MicrotaskId, Task};
 
-// ANCHOR: asap
 /// Runs work in a microtask: after the current callback, and before any timer or frame.
 ///
 /// Actions share one microtask until it starts. Those scheduled after that share the next.
@@ -40,12 +39,11 @@ impl Scheduler for Asap {
 impl HostRequest for Asap {
     type Id = MicrotaskId;
 
-    fn request(host: &dyn Host, flush: Rc<dyn Task>) -> MicrotaskId {
-        host.queue_microtask(flush)
+    fn request(host: &dyn Host, batch: Rc<dyn Task>) -> MicrotaskId {
+        host.queue_microtask(batch)
     }
 
     fn withdraw(host: &dyn Host, id: MicrotaskId) {
         host.cancel_microtask(id);
     }
 }
-// ANCHOR_END: asap

@@ -1,13 +1,11 @@
 //! The async scheduler: every action gets a timer, even with no delay.
 
-use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Place, Policy, Scheduler, Ticket};
 use crate::host::{self, Host, Local, Task};
 
-// ANCHOR: async
 /// Runs each action on a timer of its own. Time operators use it unless told otherwise.
 ///
 /// An action that reschedules itself at the same delay keeps its interval, so it does not drift.
@@ -51,11 +49,4 @@ impl Policy for Intervals {
     }
 
     fn recycle(&self, _never_handed_out: Ticket) {}
-}
-// ANCHOR_END: async
-
-impl fmt::Debug for Intervals {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Intervals").finish_non_exhaustive()
-    }
 }

@@ -1,28 +1,26 @@
-//! Many actions behind one request to the host. Asap and AnimationFrame are both this.
+//! Many actions behind one callback from the host. Asap and AnimationFrame are both this.
 
 use std::cell::{Cell, RefCell};
-use std::fmt;
+use std::iter::from_fn;
+use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 use std::rc::{Rc, Weak};
 
-use super::{FirstPanic, Line, OnFailure, Place, Policy, Ticket};
+use super::{Line, OnFailure, Place, Policy, Ticket};
 use crate::host::{Host, Task};
 
-// ANCHOR: host_request
-/// How a [`Batch`] asks the host to call it back, once.
+/// How a [`Batch`] gets a place of its own to wait, in one of the host's lists.
 pub trait HostRequest: 'static {
-    /// What the host calls the request.
+    /// What the host calls that place.
     type Id: Copy;
 
-    /// Asks the host to execute `flush` later.
-    fn request(host: &dyn Host, flush: Rc<dyn Task>) -> Self::Id;
+    /// Asks the host to execute `batch` later, once.
+    fn request(host: &dyn Host, batch: Rc<dyn Task>) -> Self::Id;
 
     /// Takes the request back.
     fn withdraw(host: &dyn Host, id: Self::Id);
 }
-// ANCHOR_END: host_request
 
-// ANCHOR: batch
-/// The policy of [`Asap`](super::Asap) and [`AnimationFrame`](super::AnimationFrame).
+/// A policy that runs everything that is waiting in one callback.
 ///
 /// # Examples
 ///
@@ -41,15 +39,18 @@ pub struct Batch<R: HostRequest> {
     host: Rc<dyn Host>,
     /// The rest of the running batch, if one is running, and then the open one.
     line: RefCell<Line<Rc<dyn Task>>>,
-    /// The first ticket of the open batch.
-    open_from: Cell<Ticket>,
-    open_len: Cell<usize>,
-    /// The one request that stands for the open batch, while that has any tasks.
-    request: Cell<Option<R::Id>>,
+    open: Cell<Option<Open<R::Id>>>,
     on_failure: OnFailure,
     this: Weak<Self>,
 }
-// ANCHOR_END: batch
+
+/// A batch that has tasks and has not started. The host holds it under `id`.
+#[derive(Clone, Copy)]
+struct Open<Id> {
+    id: Id,
+    first: Ticket,
+    len: usize,
+}
 
 impl<R: HostRequest> Batch<R> {
     /// Makes a policy with no batch open yet.
@@ -57,26 +58,34 @@ impl<R: HostRequest> Batch<R> {
         Rc::new_cyclic(|this| Self {
             host,
             line: RefCell::default(),
-            open_from: Cell::new(Ticket(0)),
-            open_len: Cell::new(0),
-            request: Cell::new(None),
+            open: Cell::new(None),
             on_failure,
             this: this.clone(),
         })
     }
 
-    // ANCHOR: close
-    /// Closes the open batch, so that later work opens the next, and yields its tasks.
-    ///
-    /// They stay in the line until their turn comes, so one can still cancel another.
-    fn close(&self) -> impl Iterator<Item = Rc<dyn Task>> + '_ {
-        let end = self.line.borrow().next_ticket();
-        self.open_from.set(end);
-        self.open_len.set(0);
-        self.request.set(None);
-        std::iter::from_fn(move || self.line.borrow_mut().pop_before(end))
+    /// How many tasks are in the line.
+    pub fn waiting(&self) -> usize {
+        self.line.borrow().len()
     }
-    // ANCHOR_END: close
+
+    /// Opens a batch for the task that has just got the ticket `first`.
+    fn open(&self, first: Ticket) {
+        let batch = self.this.upgrade().expect("a batch is always in an `Rc`");
+        let id = R::request(&*self.host, batch);
+        // A host that has shut down abandons the batch on the spot.
+        if !self.line.borrow().is_empty() {
+            self.open.set(Some(Open { id, first, len: 1 }));
+        }
+    }
+
+    /// Starts the open batch, so that later work opens the next, and yields its tasks.
+    /// Each stays in the line until it is due to run, so one can still cancel another.
+    fn start(&self) -> impl Iterator<Item = Rc<dyn Task>> + '_ {
+        self.open.set(None);
+        let end = self.line.borrow().next_ticket();
+        from_fn(move || self.line.borrow_mut().pop_before(end))
+    }
 }
 
 impl<R: HostRequest> Policy for Batch<R> {
@@ -85,57 +94,44 @@ impl<R: HostRequest> Policy for Batch<R> {
         Some(&*self.host)
     }
 
-    // ANCHOR: request
     #[inline(always)]
     fn request(&self, task: Rc<dyn Task>) -> Place {
         let ticket = self.line.borrow_mut().push_back(task);
-        self.open_len.set(self.open_len.get() + 1);
-        if self.open_len.get() == 1 {
-            let flush = self.this.upgrade().expect("a batch is always in an `Rc`");
-            self.request.set(Some(R::request(&*self.host, flush)));
+        if let Some(mut open) = self.open.get() {
+            open.len += 1;
+            self.open.set(Some(open));
+        } else {
+            self.open(ticket);
         }
         Place::Line(ticket)
     }
-    // ANCHOR_END: request
 
-    // ANCHOR: recycle
     fn recycle(&self, ticket: Ticket) {
         let task = self.line.borrow_mut().remove(ticket);
-        // A task of the running batch has nothing to do with the request for the open one.
-        if task.is_none() || ticket < self.open_from.get() {
-            return;
-        }
-        self.open_len.set(self.open_len.get() - 1);
-        if let (0, Some(id)) = (self.open_len.get(), self.request.get()) {
-            self.request.set(None);
-            R::withdraw(&*self.host, id);
+        // A ticket from before `first` is of the running batch, which the host no longer holds.
+        let open = self.open.get().filter(|open| ticket >= open.first);
+        if let (Some(_), Some(mut open)) = (&task, open) {
+            open.len -= 1;
+            self.open.set((open.len > 0).then_some(open));
+            if open.len == 0 {
+                R::withdraw(&*self.host, open.id);
+            }
         }
     }
-    // ANCHOR_END: recycle
 }
 
-// ANCHOR: flush
-/// The batch is itself the task that the host runs. RxJS calls this `flush`.
 impl<R: HostRequest> Task for Batch<R> {
     fn execute(self: Rc<Self>) {
-        self.on_failure
-            .execute_all(FirstPanic::default(), self.close())
-            .resume();
+        let mut tasks = self.start();
+        while let Some(task) = tasks.next() {
+            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| task.execute())) {
+                let _later_panics = self.on_failure.finish(tasks);
+                resume_unwind(panic);
+            }
+        }
     }
 
     fn abandon(&self) {
-        let mut failure = FirstPanic::default();
-        self.close()
-            .for_each(|task| failure.catch(move || task.abandon()));
-        failure.resume();
-    }
-}
-// ANCHOR_END: flush
-
-impl<R: HostRequest> fmt::Debug for Batch<R> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Batch")
-            .field("waiting", &self.line.borrow().len())
-            .finish_non_exhaustive()
+        OnFailure::CancelTheRest.finish(self.start()).resume();
     }
 }

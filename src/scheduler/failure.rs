@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::{AnimationFrame, Asap, Batch, FirstPanic, Queue, Scheduler, Trampoline};
 use crate::host::{self, Local, Task};
 
-// ANCHOR: on_failure
 /// What becomes of the rest of a batch or line when one action panics.
 ///
 /// [`CancelBatch`] has an example.
@@ -38,19 +37,31 @@ impl OnFailure {
         mut failure: FirstPanic,
         tasks: impl IntoIterator<Item = Rc<dyn Task>>,
     ) -> FirstPanic {
-        for task in tasks {
-            if failure.has_failed() && self == Self::CancelTheRest {
-                failure.catch(move || task.abandon());
-            } else {
-                failure.catch(|| task.execute());
-            }
+        let mut tasks = tasks.into_iter();
+        while !failure.has_failed() {
+            let Some(task) = tasks.next() else {
+                return failure;
+            };
+            failure.catch(|| task.execute());
+        }
+        let _later_panics = self.finish(tasks);
+        failure
+    }
+
+    /// Executes or abandons the tasks that a panic has left behind, although they may panic too.
+    #[cold]
+    pub fn finish(self, rest: impl IntoIterator<Item = Rc<dyn Task>>) -> FirstPanic {
+        let mut failure = FirstPanic::default();
+        for task in rest {
+            failure.catch(move || match self {
+                Self::RunTheRest => task.execute(),
+                Self::CancelTheRest => task.abandon(),
+            });
         }
         failure
     }
 }
-// ANCHOR_END: on_failure
 
-// ANCHOR: cancel_batch
 /// A scheduler with RxJS's rule that the first panic cancels the rest of its batch or line.
 ///
 /// It wraps [`Asap`], [`AnimationFrame`] or [`Queue`], and
@@ -83,7 +94,6 @@ impl Scheduler for CancelBatch<Asap> {
         })
     }
 }
-// ANCHOR_END: cancel_batch
 
 impl Scheduler for CancelBatch<AnimationFrame> {
     type Policy = Batch<AnimationFrame>;

@@ -8,7 +8,6 @@ use super::action::{Body, Reschedule};
 use super::Policy;
 use crate::Subscription;
 
-// ANCHOR: action
 /// Work that can be scheduled again and again, each time with a state of type `S`.
 ///
 /// An action has at most one pending run. Clones are handles to the same action, and dropping
@@ -56,7 +55,6 @@ impl<S: 'static> Action<S> {
     pub fn is_closed(&self) -> bool {
         self.0.is_closed()
     }
-    // ANCHOR_END: action
 
     /// The same action as a [`Subscription`], to give it teardowns, children or a guard.
     pub fn subscription(&self) -> Subscription {
@@ -77,7 +75,7 @@ impl<S: 'static> Action<S> {
 impl<S: 'static> From<Action<S>> for Subscription {
     #[inline]
     fn from(action: Action<S>) -> Self {
-        Self::of_action(action.0)
+        Self(action.0)
     }
 }
 

@@ -1,4 +1,4 @@
-//! When work runs: one [`Action`] type, and a small [`Policy`] for each scheduler.
+//! When work runs: one [`Action`] type for all schedulers, and a small [`Policy`] for each.
 //!
 //! | Scheduler | Undelayed work runs |
 //! |---|---|
@@ -16,8 +16,10 @@ mod any;
 mod asap;
 mod r#async;
 mod batch;
+mod debug;
 mod failure;
 mod handle;
+mod once;
 mod policy;
 mod queue;
 
@@ -33,11 +35,11 @@ pub use asap::Asap;
 pub use batch::{Batch, HostRequest};
 pub use failure::{CancelBatch, OnFailure};
 pub use handle::Action;
+pub(crate) use once::Once;
 pub use policy::{Place, Policy};
 pub use queue::{Queue, Trampoline};
 pub use r#async::{Async, Intervals};
 
-// ANCHOR: scheduler
 /// Decides when work runs.
 ///
 /// # Panics
@@ -72,9 +74,7 @@ pub trait Scheduler: Clone + 'static {
     fn now(&self) -> Duration {
         host::current().now()
     }
-    // ANCHOR_END: scheduler
 
-    // ANCHOR: schedule
     /// Runs `work` once, with no delay. The subscription cancels it, and closes when it has run.
     #[inline(always)]
     #[cfg_attr(feature = "tracing", track_caller)]
@@ -98,11 +98,11 @@ pub trait Scheduler: Clone + 'static {
     #[inline(always)]
     #[cfg_attr(feature = "tracing", track_caller)]
     fn schedule_after(&self, delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
-        self.schedule_with(delay, work, run_once).into()
+        let once = Once::new(self.policy(), work);
+        once.schedule(delay);
+        Subscription(once)
     }
-    // ANCHOR_END: schedule
 
-    // ANCHOR: schedule_with
     /// Runs `work` with `state` after `delay`. The work gets its own action, to schedule again.
     ///
     /// # Examples
@@ -153,16 +153,4 @@ pub trait Scheduler: Clone + 'static {
     fn action<S: 'static>(&self, work: impl FnMut(&Action<S>, S) + 'static) -> Action<S> {
         Action::new(self.policy(), work)
     }
-    // ANCHOR_END: schedule_with
 }
-
-// ANCHOR: run_once
-/// A one-shot closure is an action's state, which its only run uses up.
-#[inline(always)]
-pub(crate) fn run_once<F: FnOnce() + 'static>(action: &Action<F>, work: F) {
-    // Read before the work runs, so that the compiler still knows its type and inlines the call.
-    let body = &*action.0;
-    work();
-    body.unsubscribe();
-}
-// ANCHOR_END: run_once

@@ -73,7 +73,6 @@ pub trait Policy: 'static {
     fn recycle(&self, ticket: Ticket);
     // ANCHOR_END: policy
 
-    // ANCHOR: hooks
     /// Called after each request for a place in line. A policy that runs work at once does so here.
     fn flush(&self) {}
 
@@ -87,7 +86,6 @@ pub trait Policy: 'static {
     fn would_run_next(&self) -> bool {
         false
     }
-    // ANCHOR_END: hooks
 
     /// What the `tracing` feature calls this policy, without any path. One that wraps another
     /// can pass on that one's name.
@@ -96,7 +94,6 @@ pub trait Policy: 'static {
     }
 }
 
-// ANCHOR: place
 /// Where a pending task is waiting. It cannot be on a timer and in a line at once.
 ///
 /// # Examples
@@ -120,10 +117,8 @@ pub enum Place {
     /// In the policy's own batch or line.
     Line(Ticket),
 }
-// ANCHOR_END: place
 
 impl Place {
-    // ANCHOR: fall_back
     /// Finds `task` a place: a timer if there is a delay, and otherwise wherever `policy` puts it.
     ///
     /// # Panics
@@ -147,7 +142,6 @@ impl Place {
             Self::Line(ticket) => policy.recycle(ticket),
         }
     }
-    // ANCHOR_END: fall_back
 
     /// Lets `policy` run the task at once, now that its owner has noted this place.
     #[inline(always)]

@@ -1,14 +1,14 @@
 //! The queue scheduler: at once, but never recursively.
 
 use std::cell::{Cell, RefCell};
-use std::fmt;
+use std::iter::from_fn;
+use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 use std::rc::Rc;
 
-use super::{FirstPanic, Line, OnFailure, Place, Policy, Scheduler, Ticket};
+use super::{Line, OnFailure, Place, Policy, Scheduler, Ticket};
 use crate::host::{self, Host, Local, Task};
 
-// ANCHOR: queue
-/// Runs work at once, unless queue work is already running: then it waits its turn.
+/// Runs work at once, unless queue work is already running: then it waits in line.
 ///
 /// The outermost call returns when the line is empty. Undelayed work needs no host.
 ///
@@ -47,7 +47,6 @@ pub struct Trampoline {
     draining: Cell<bool>,
     on_failure: OnFailure,
 }
-// ANCHOR_END: queue
 
 impl Trampoline {
     /// Makes a policy with an empty line. `host` serves delayed work.
@@ -60,19 +59,28 @@ impl Trampoline {
         })
     }
 
-    // ANCHOR: drain
+    /// How many tasks are in the line.
+    pub fn waiting(&self) -> usize {
+        self.line.borrow().len()
+    }
+
     /// Runs `first`, then the line until it is empty.
     #[inline(never)]
     fn drain(&self, first: impl FnOnce()) {
         let was_draining = self.draining.replace(true);
-        let mut failure = FirstPanic::default();
-        failure.catch(first);
-        let line = std::iter::from_fn(|| self.line.borrow_mut().pop_front());
-        let failure = self.on_failure.execute_all(failure, line);
+        let line = || from_fn(|| self.line.borrow_mut().pop_front());
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            first();
+            for task in line() {
+                task.execute();
+            }
+        }));
+        if outcome.is_err() {
+            let _later_panics = self.on_failure.finish(line());
+        }
         self.draining.set(was_draining);
-        failure.resume();
+        outcome.unwrap_or_else(|panic| resume_unwind(panic));
     }
-    // ANCHOR_END: drain
 }
 
 impl Policy for Trampoline {
@@ -81,7 +89,6 @@ impl Policy for Trampoline {
         self.host.as_deref()
     }
 
-    // ANCHOR: policy
     #[inline(always)]
     fn request(&self, task: Rc<dyn Task>) -> Place {
         Place::Line(self.line.borrow_mut().push_back(task))
@@ -97,27 +104,14 @@ impl Policy for Trampoline {
             self.drain(|| {});
         }
     }
-    // ANCHOR_END: policy
 
-    // ANCHOR: fire
     /// Delayed work is queue work too, so what it schedules must wait for it.
     fn fire(&self, run: &dyn Fn()) {
         self.drain(run);
     }
-    // ANCHOR_END: fire
 
-    // ANCHOR: would_run_next
     #[inline]
     fn would_run_next(&self) -> bool {
         self.line.borrow().is_empty()
-    }
-    // ANCHOR_END: would_run_next
-}
-
-impl fmt::Debug for Trampoline {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Trampoline")
-            .field("waiting", &self.line.borrow().len())
-            .finish_non_exhaustive()
     }
 }

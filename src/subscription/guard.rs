@@ -1,7 +1,6 @@
 use super::Subscription;
 use crate::first_panic::FirstPanic;
 
-// ANCHOR: guard
 /// Unsubscribes when it is dropped. Made by [`Subscription::guard`].
 ///
 /// # Examples
@@ -24,4 +23,3 @@ impl Drop for SubscriptionGuard {
         failure.resume_unless_unwinding();
     }
 }
-// ANCHOR_END: guard

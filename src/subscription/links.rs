@@ -36,6 +36,15 @@ pub(super) enum Member {
 type Path = SmallVec<[Box<Family>; 8]>;
 
 impl Links {
+    /// Leaves every parent, calls `close`, then ends the children and runs the teardowns.
+    #[inline(always)]
+    pub(crate) fn end(&self, close: impl Fn()) {
+        match self.0.take() {
+            None => close(),
+            Some(family) => end_family(family, &close),
+        }
+    }
+
     #[inline(always)]
     pub(super) fn push(&self, member: Member) -> Ticket {
         self.edit(|family| family.members.push_back(member))
@@ -89,18 +98,6 @@ fn leave((parent, ticket): Parent) {
     }
 }
 
-#[inline(always)]
-pub(crate) fn unsubscribe(node: &(impl Node + ?Sized)) {
-    if node.is_closed() {
-        return;
-    }
-    match node.links().0.take() {
-        None => node.close(),
-        Some(family) => end_family(family, &|| node.close()),
-    }
-}
-
-// ANCHOR: end_family
 fn end_family(family: Box<Family>, close: &dyn Fn()) {
     let mut failure = FirstPanic::default();
     let mut path = Path::new();
@@ -114,7 +111,6 @@ fn end_family(family: Box<Family>, close: &dyn Fn()) {
     }
     failure.resume();
 }
-// ANCHOR_END: end_family
 
 /// Closes one node, and leaves its members on the path for the walk to end.
 fn enter(path: &mut Path, family: Option<Box<Family>>, close: &dyn Fn()) {

@@ -1,17 +1,17 @@
 //! Cancellation and teardown.
 
+mod container;
 mod guard;
 mod links;
-mod part;
 
 use std::fmt;
 use std::rc::Rc;
 
 use crate::first_panic::on_panic;
+pub(crate) use container::Container;
 pub use guard::SubscriptionGuard;
+pub(crate) use links::Links;
 use links::Member;
-pub(crate) use links::{unsubscribe, Links};
-pub(crate) use part::Part;
 
 /// A handle that cancels some work and releases what it holds.
 ///
@@ -33,28 +33,33 @@ pub(crate) use part::Part;
 /// ```
 #[derive(Clone)]
 #[doc(alias = "SubscriptionLike", alias = "Unsubscribable")]
-pub struct Subscription(Rc<dyn Node>);
+pub struct Subscription(pub(crate) Rc<dyn Node>);
 
-// ANCHOR: node
 /// What a subscription is a handle to. An action is one, so its handle needs no allocation.
 pub(crate) trait Node {
     fn is_closed(&self) -> bool;
-    /// Stops the node's own work. Called at most once.
+    /// Stops the node's own work, and leaves its links alone.
     fn close(&self);
     /// Its parents, children and teardowns.
     fn links(&self) -> &Links;
-    /// The node itself, if it is not an action.
-    fn into_part(self: Rc<Self>) -> Option<Rc<Part>> {
+    /// Closes the node and ends all that it holds, unless it has closed already.
+    #[inline(always)]
+    fn unsubscribe(&self) {
+        if !self.is_closed() {
+            self.links().end(|| self.close());
+        }
+    }
+    /// The node itself, if it is a container.
+    fn into_container(self: Rc<Self>) -> Option<Rc<Container>> {
         None
     }
 }
-// ANCHOR_END: node
 
 impl Subscription {
     /// Makes an open subscription that holds nothing yet.
     #[inline]
     pub fn new() -> Self {
-        Self(Rc::<Part>::default())
+        Self(Rc::<Container>::default())
     }
 
     /// Whether it has been cancelled, or its work has ended for good.
@@ -72,10 +77,9 @@ impl Subscription {
     /// If a teardown panics, the others still run and then the first panic goes on.
     #[inline]
     pub fn unsubscribe(&self) {
-        links::unsubscribe(&*self.0);
+        self.0.unsubscribe();
     }
 
-    // ANCHOR: add
     /// Ties `child` to this subscription, to end with it. A child that ends first leaves, so a
     /// long-lived parent does not pile up finished work.
     pub fn add(&self, child: impl Into<Subscription>) {
@@ -96,7 +100,6 @@ impl Subscription {
             self.0.links().push(Member::Teardown(Box::new(teardown)));
         }
     }
-    // ANCHOR_END: add
 
     /// Unties a child without ending it.
     pub fn remove(&self, child: &Subscription) {
@@ -108,7 +111,7 @@ impl Subscription {
     /// A source closes the subscription that it was given when it ends. An operator that outlives
     /// its source therefore gives the source a child.
     pub fn child(&self) -> Subscription {
-        let child = Self(Part::within(self));
+        let child = Self(Container::within(self));
         self.add(child.clone());
         child
     }
@@ -121,12 +124,7 @@ impl Subscription {
     /// Runs `work` for a stream. If it panics the whole stream ends, not only this part of it.
     #[inline(always)]
     pub(crate) fn protect(&self, work: impl FnOnce()) {
-        on_panic(work, || Part::of(self).end_stream());
-    }
-
-    #[inline]
-    pub(crate) fn of_action(action: Rc<dyn Node>) -> Self {
-        Self(action)
+        on_panic(work, || Container::of(self).end_stream());
     }
 }
 

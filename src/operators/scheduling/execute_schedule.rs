@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use crate::scheduler::{run_once, Scheduler};
+use crate::scheduler::{Once, Scheduler};
 use crate::Subscription;
 
-// ANCHOR: once
 /// Runs `work` once on `scheduler` after `delay`, unless `parent` ends first.
 ///
 /// The action leaves `parent` when it has run. If `work` panics, `parent`'s stream ends.
@@ -30,16 +29,14 @@ pub fn execute_schedule(
     delay: Duration,
     work: impl FnOnce() + 'static,
 ) -> Subscription {
-    let action = scheduler.action(run_once);
+    let stream = parent.clone();
+    let once = Once::new(scheduler.policy(), move || stream.protect(work));
     // The parent has it before it is scheduled, since the queue scheduler may run it at once.
-    parent.add(action.clone());
-    let parent = parent.clone();
-    action.schedule_after(delay, move || parent.protect(work));
-    action.into()
+    parent.add(Subscription(once.clone()));
+    once.schedule(delay);
+    Subscription(once)
 }
-// ANCHOR_END: once
 
-// ANCHOR: repeat
 /// Like [`execute_schedule`], but runs `work` after every `delay` until `parent` ends.
 ///
 /// # Examples
@@ -73,4 +70,3 @@ pub fn execute_schedule_repeat(
     action.schedule_after(delay, parent.clone());
     action.into()
 }
-// ANCHOR_END: repeat

@@ -21,7 +21,6 @@ impl<S, Sch> SubscribeOn<S, Sch> {
     }
 }
 
-// ANCHOR: subscribe_on
 impl<S: Observable, Sch: Scheduler> Observable for SubscribeOn<S, Sch> {
     type Item = S::Item;
     type Error = S::Error;
@@ -33,4 +32,3 @@ impl<S: Observable, Sch: Scheduler> Observable for SubscribeOn<S, Sch> {
         });
     }
 }
-// ANCHOR_END: subscribe_on

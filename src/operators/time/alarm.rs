@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::scheduler::{run_once, Action, Scheduler};
+use crate::scheduler::{Action, Once, Scheduler};
 use crate::Subscription;
 
 /// Holds at most one action, which is cancelled with the stream.
@@ -34,7 +34,11 @@ impl<Sch: Scheduler> Alarm<Sch> {
     /// Runs `work` once after `delay`, in place of whatever was set before.
     pub(super) fn set(&self, delay: Duration, work: impl FnOnce() + 'static) {
         let stream = self.stream.clone();
-        self.set_with(delay, move || stream.protect(work), run_once);
+        if !stream.is_closed() {
+            let once = Once::new(self.scheduler.policy(), move || stream.protect(work));
+            cancel(self.action.replace(Some(Subscription(once.clone()))));
+            once.schedule(delay);
+        }
     }
 
     /// The same for work that may reschedule itself. The operator travels as `state`, so that an

@@ -1,38 +1,39 @@
-//! A subscription that is not an action: a whole stream, one part of one, or just a bag.
+//! A subscription with no work of its own, which only holds children and teardowns. A stream has
+//! one, and so does each part of a stream that can end before the rest.
 
 use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
-use super::{unsubscribe, Links, Node, Subscription};
+use super::{Links, Node, Subscription};
 use crate::first_panic::on_panic;
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
 #[derive(Default)]
-pub(crate) struct Part {
+pub(crate) struct Container {
     closed: Cell<bool>,
     links: Links,
     /// The whole stream, unless this is it.
-    stream: Option<Weak<Part>>,
+    stream: Option<Weak<Container>>,
 }
 
-impl Part {
-    /// The part that `subscription` is a handle to. An action gets one that shares its fate.
+impl Container {
+    /// The container that `subscription` is a handle to. An action gets one that shares its fate.
     #[inline]
     pub(crate) fn of(subscription: &Subscription) -> Rc<Self> {
-        let part = subscription.0.clone().into_part();
-        part.unwrap_or_else(|| Self::standing_in_for(subscription))
+        let container = subscription.0.clone().into_container();
+        container.unwrap_or_else(|| Self::standing_in_for(subscription))
     }
 
     #[cold]
     fn standing_in_for(action: &Subscription) -> Rc<Self> {
-        let (part, weak) = (Rc::<Self>::default(), Rc::downgrade(&action.0));
-        let handle = Subscription(part.clone());
-        handle.add_teardown(move || weak.upgrade().iter().for_each(|it| unsubscribe(&**it)));
+        let (container, weak) = (Rc::<Self>::default(), Rc::downgrade(&action.0));
+        let handle = Subscription(container.clone());
+        handle.add_teardown(move || weak.upgrade().iter().for_each(|it| it.unsubscribe()));
         action.add(handle);
-        part
+        container
     }
 
-    /// A new part of the same stream as `parent`.
+    /// A container for a new part of the same stream as `parent`.
     pub(super) fn within(parent: &Subscription) -> Rc<Self> {
         let parent = Self::of(parent);
         let stream = parent
@@ -58,13 +59,9 @@ impl Part {
             _ => self.unsubscribe(),
         }
     }
-
-    pub(crate) fn unsubscribe(&self) {
-        unsubscribe(self);
-    }
 }
 
-impl Node for Part {
+impl Node for Container {
     #[inline]
     fn is_closed(&self) -> bool {
         self.closed.get()
@@ -79,7 +76,7 @@ impl Node for Part {
     }
 
     #[inline]
-    fn into_part(self: Rc<Self>) -> Option<Rc<Self>> {
+    fn into_container(self: Rc<Self>) -> Option<Rc<Self>> {
         Some(self)
     }
 }

@@ -1,0 +1,120 @@
+//! Work that runs once. It has no state and cannot be rescheduled, so it needs less than an action.
+
+use std::cell::Cell;
+use std::rc::Rc;
+use std::time::Duration;
+
+use super::{Place, Policy};
+use crate::first_panic::on_panic;
+use crate::host::Task;
+use crate::subscription::{Links, Node};
+use crate::trace::trace;
+
+/// A closure, the task that runs it and the subscription that cancels it, in one allocation.
+pub(crate) struct Once<F, P: ?Sized> {
+    work: Cell<Option<F>>,
+    stage: Cell<Stage>,
+    policy: Rc<P>,
+    links: Links,
+}
+
+#[derive(Clone, Copy)]
+enum Stage {
+    /// Not scheduled yet, or out of the line and running.
+    Unplaced,
+    /// In a line, or on an interval, which stays armed until the run is over.
+    Placed(Place),
+    /// Finished or cancelled.
+    Closed,
+}
+
+impl<F: FnOnce() + 'static, P: Policy + ?Sized> Once<F, P> {
+    #[inline(always)]
+    pub(crate) fn new(policy: Rc<P>, work: F) -> Rc<Self> {
+        // Unlike `Rc::new`, this allocates first, so the value is built in place and not copied.
+        Rc::new_cyclic(|_| Self {
+            work: Cell::new(Some(work)),
+            stage: Cell::new(Stage::Unplaced),
+            policy,
+            links: Links::default(),
+        })
+    }
+
+    /// A step of its own, since the queue scheduler runs the work before this returns.
+    #[inline(always)]
+    #[cfg_attr(feature = "tracing", track_caller)]
+    pub(crate) fn schedule(self: &Rc<Self>, delay: Duration) {
+        let Stage::Unplaced = self.stage.get() else {
+            return;
+        };
+        trace!(scheduled(&**self, &*self.policy, delay));
+        let place = Place::request(&*self.policy, self.clone(), delay);
+        // A host that has shut down abandons the task on the spot.
+        if let Stage::Unplaced = self.stage.get() {
+            self.stage.set(Stage::Placed(place));
+            place.flush(&*self.policy);
+        }
+    }
+
+    #[inline(always)]
+    fn run(&self) {
+        let Some(work) = self.work.take() else { return };
+        let run = || {
+            trace!(run(self, &*self.policy));
+            work();
+            self.links.end(|| self.release());
+        };
+        on_panic(run, || self.unsubscribe());
+    }
+
+    /// Gives back the place, if there is one, and drops work that has not run.
+    #[inline(always)]
+    fn release(&self) {
+        let work = self.work.take();
+        if let Stage::Placed(place) = self.stage.replace(Stage::Closed) {
+            trace!(closed(self, &*self.policy, work.is_some()));
+            place.recycle(&*self.policy);
+        }
+        drop(work);
+    }
+}
+
+impl<F: FnOnce() + 'static, P: Policy + ?Sized> Task for Once<F, P> {
+    fn execute(self: Rc<Self>) {
+        match self.stage.get() {
+            Stage::Placed(Place::Line(_)) => {
+                self.stage.set(Stage::Unplaced);
+                self.run();
+            }
+            Stage::Placed(Place::Timer(_)) => self.policy.fire(&|| self.run()),
+            Stage::Unplaced | Stage::Closed => {}
+        }
+    }
+
+    fn abandon(&self) {
+        self.unsubscribe();
+    }
+}
+
+impl<F: FnOnce() + 'static, P: Policy + ?Sized> Node for Once<F, P> {
+    #[inline]
+    fn is_closed(&self) -> bool {
+        matches!(self.stage.get(), Stage::Closed)
+    }
+
+    fn close(&self) {
+        self.release();
+    }
+
+    #[inline]
+    fn links(&self) -> &Links {
+        &self.links
+    }
+}
+
+#[cfg(feature = "tracing")]
+impl<F, P: ?Sized> Drop for Once<F, P> {
+    fn drop(&mut self) {
+        trace!(dropped(self));
+    }
+}
