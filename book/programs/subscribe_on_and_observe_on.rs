@@ -1,5 +1,4 @@
 use rx_scheduler::prelude::*;
-use std::convert::Infallible;
 
 fn source(name: &'static str) -> impl Observable<Item = &'static str, Error = Infallible> {
     create(move |out: Subscriber<&str>| {

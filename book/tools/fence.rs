@@ -1,6 +1,7 @@
 //! What the tags on a hand-written code block mean.
 
 use anyhow::{bail, ensure, Result};
+use steps::Step;
 
 use crate::programs::Ending;
 
@@ -9,18 +10,40 @@ pub enum Fence {
     Program {
         source: String,
         ending: Ending,
+        runs_on: RunsOn,
     },
+    /// A change to the reader's crate.
+    Step(Step),
     /// What the program before it prints.
     Output(String),
     /// The same, for the reader to predict.
     Question(String),
+    /// What the latest program that was for the reader's crate alone prints now.
+    Again(String),
     /// Shown as it is, and not checked.
     Prose,
+}
+
+/// What a program is run on, in a chapter that has steps. Elsewhere there is only the library.
+#[derive(Clone, Copy, PartialEq)]
+pub enum RunsOn {
+    Both,
+    /// The reader's crate as it stands, whose fault the program shows.
+    Yours,
+    Library,
 }
 
 impl Fence {
     pub fn parse(tags: &str, code: &str) -> Result<Self> {
         ensure!(!code.trim().is_empty(), "empty block");
+        if let Some(step) = Step::parse(tags, code)? {
+            return Ok(Self::Step(step));
+        }
+        let (tags, runs_on) = match ["rust,yours", "rust,library"].map(|it| tags.strip_prefix(it)) {
+            [Some(rest), _] => (&*format!("rust{rest}"), RunsOn::Yours),
+            [_, Some(rest)] => (&*format!("rust{rest}"), RunsOn::Library),
+            _ => (tags, RunsOn::Both),
+        };
         let ending = match tags.split_once('=') {
             Some(("rust,should_panic", reason)) => Ending::Panic(unquote(reason)?),
             Some(("rust,compile_fail", reason)) => Ending::CompileError(unquote(reason)?),
@@ -28,6 +51,7 @@ impl Fence {
                 "rust" => Ending::Success,
                 "text,output" => return Ok(Self::Output(code.to_owned())),
                 "text,output,predict" => return Ok(Self::Question(code.to_owned())),
+                "text,output,again" => return Ok(Self::Again(code.to_owned())),
                 "text,unchecked" | "sh" | "toml" | "mermaid" | "js" => return Ok(Self::Prose),
                 "" => bail!("untagged block"),
                 "text" => {
@@ -55,7 +79,11 @@ impl Fence {
         );
         let lines = code.lines().map(|line| hidden(line).unwrap_or(line));
         let source = lines.collect::<Vec<_>>().join("\n");
-        Ok(Self::Program { source, ending })
+        Ok(Self::Program {
+            source,
+            ending,
+            runs_on,
+        })
     }
 }
 

@@ -7,12 +7,15 @@ mod directives;
 mod fence;
 mod markdown;
 mod page;
+mod pieces;
 mod preprocessor;
 pub mod programs;
 pub mod site;
 mod source;
+mod step;
 mod workspace;
 
 pub use page::Page;
 pub use preprocessor::Rx;
-pub use workspace::{repository, Workspace};
+pub use steps::repository;
+pub use workspace::Workspace;

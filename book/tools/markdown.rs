@@ -15,11 +15,14 @@ pub fn line_at(text: &str, offset: usize) -> usize {
     text[..offset].matches('\n').count() + 1
 }
 
-/// A code block whose fence is longer than any run of backticks in `code`.
-pub fn fenced(tags: &str, code: &str) -> String {
+/// A code block whose fence is longer than any run of backticks in its lines.
+pub fn fenced(tags: &str, lines: impl IntoIterator<Item: AsRef<str>>) -> String {
+    let code: String = (lines.into_iter())
+        .flat_map(|line| [line.as_ref().to_owned(), "\n".to_owned()])
+        .collect();
     let longest = code.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);
-    format!("{fence}{tags}\n{}\n{fence}\n", code.trim_end())
+    format!("{fence}{tags}\n{code}{fence}\n")
 }
 
 /// A code block under a label.
@@ -27,6 +30,6 @@ pub fn labelled(label: &str, tags: &str, code: &str) -> String {
     format!(
         "<figure class=\"listing\">\n<figcaption>{}</figcaption>\n\n{}\n</figure>\n",
         encode_text(label),
-        fenced(tags, code)
+        fenced(tags, code.trim_end().lines())
     )
 }

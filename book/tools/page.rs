@@ -1,41 +1,66 @@
 //! Turns a chapter as written into the chapter as shown, and collects its claims.
 
-use std::ops::Range;
 use std::path::Path;
 use std::sync::LazyLock;
 
 use anyhow::{bail, ensure, Context, Error, Result};
-use pulldown_cmark::{CodeBlockKind, Event, Parser, Tag, TagEnd};
 use regex::Regex;
+use steps::{Checkpoint, Sources};
 
 use crate::directives::{self, Expansion};
-use crate::fence::Fence;
-use crate::markdown::{line_at, OPTIONS};
+use crate::fence::{Fence, RunsOn};
+use crate::markdown::{labelled, line_at};
+use crate::pieces::{pieces, Piece};
 use crate::programs::Ending;
-use crate::Workspace;
+use crate::{step, Workspace};
 
 static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([ >]*)\{\{#(\w+)(.*)\}\} *$").unwrap());
 
 /// Something on a page that the book's test verifies.
 pub enum Claim {
-    Program {
-        source: String,
-        ending: Ending,
-        output: Option<String>,
-    },
+    Program(Program),
+    /// The reader's crate compiles in this state.
+    Compiles(Sources),
     /// A stepper shows this output for this program.
-    Recorded { source: String, output: String },
+    Recorded {
+        source: String,
+        output: String,
+    },
     /// This file compiles in the form in which listings show it.
     Listing(String),
 }
 
-#[derive(Default)]
-pub struct Page {
+/// A program, how it ends, what it prints, and on what it does so.
+pub struct Program {
+    pub source: String,
+    pub ending: Ending,
+    pub output: Option<String>,
+    pub on_library: bool,
+    /// States of the reader's crate.
+    pub crates: Vec<Sources>,
+}
+
+impl Program {
+    pub fn new(source: String, ending: Ending) -> Self {
+        Self {
+            source,
+            ending,
+            output: None,
+            on_library: true,
+            crates: Vec::new(),
+        }
+    }
+}
+
+pub struct Page<'a> {
     pub markdown: String,
     /// Each with the line of the chapter that makes it.
     pub claims: Vec<(usize, Claim)>,
     pub faults: Faults,
+    workspace: &'a Workspace,
+    /// In a chapter that has steps: its checkpoint, and the reader's crate at this point.
+    building: Option<(&'a Checkpoint, Sources)>,
 }
 
 /// What is wrong with a chapter, by line.
@@ -61,16 +86,10 @@ impl Faults {
     }
 }
 
-/// A stretch of a chapter that needs attention.
-enum Piece {
-    Block { tags: String, code: String },
-    Directive,
-    ApiLink(String),
-}
-
-impl Page {
-    pub fn expand(workspace: &Workspace, text: &str) -> Self {
-        let mut page = Self::default();
+impl<'a> Page<'a> {
+    /// Expands `text`, which is that of `file`.
+    pub fn expand(workspace: &'a Workspace, file: &Path, text: &str) -> Self {
+        let mut page = Self::new(workspace, file);
         let mut copied = 0;
         for (range, piece) in pieces(text) {
             let line = line_at(text, range.start);
@@ -79,7 +98,11 @@ impl Page {
                 Piece::Block { tags, code } => {
                     page.block(line, &tags, &code, written, &text[..range.start])
                 }
-                Piece::Directive => page.directive(line, workspace, written),
+                Piece::Heading => {
+                    page.claim_that_it_compiles(line);
+                    continue;
+                }
+                Piece::Directive => page.directive(line, written),
                 Piece::ApiLink(path) => workspace.api().and_then(|api| api.resolve(&path)),
             };
             let result = shown.map(|shown| {
@@ -90,7 +113,32 @@ impl Page {
             page.faults.note(line, result);
         }
         page.markdown += &text[copied..];
+        page.claim_that_it_compiles(line_at(text, text.len()));
         page
+    }
+
+    fn new(workspace: &'a Workspace, file: &Path) -> Self {
+        let mut faults = Faults::default();
+        let checkpoints = workspace.checkpoints().unwrap_or_else(|error| {
+            faults.note(1, Err(error));
+            &[]
+        });
+        let is_this = |it: &&Checkpoint| file.file_stem() == Some(it.chapter.as_ref());
+        let checkpoint = checkpoints.iter().find(is_this);
+        Self {
+            markdown: String::new(),
+            claims: Vec::new(),
+            faults,
+            workspace,
+            building: checkpoint.map(|it| (it, it.before.clone())),
+        }
+    }
+
+    /// A reader may stop at any heading.
+    fn claim_that_it_compiles(&mut self, line: usize) {
+        if let Some((_, sources)) = self.building.as_ref().filter(|(it, now)| *now != it.before) {
+            self.claims.push((line, Claim::Compiles(sources.clone())));
+        }
     }
 
     fn block(
@@ -102,73 +150,106 @@ impl Page {
         before: &str,
     ) -> Result<String> {
         match Fence::parse(tags, code)? {
-            Fence::Program { source, ending } => {
-                self.claims.push((
-                    line,
-                    Claim::Program {
-                        source,
-                        ending,
-                        output: None,
-                    },
-                ));
+            Fence::Program {
+                source,
+                ending,
+                runs_on,
+            } => {
+                self.claim_program(line, Program::new(source, ending), runs_on);
                 // mdBook would make a CSS class of each word of a reason.
                 let plain = tags.split('=').next().unwrap_or(tags);
-                return Ok(written.replacen(tags, plain, 1));
+                return Ok(match (&self.building, runs_on) {
+                    (None, RunsOn::Both) => written.replacen(tags, plain, 1),
+                    (None, _) => bail!("only a chapter with steps has two crates to choose from"),
+                    (_, RunsOn::Library) => labelled("For the full library", plain, code),
+                    (_, _) => labelled("src/main.rs", plain, code),
+                });
             }
-            Fence::Output(text) => *self.awaited_output()? = Some(text),
+            Fence::Step(step) => {
+                let (_, sources) = self.building.as_mut().context("a step outside the book")?;
+                return Ok(step::show(&step.file, &sources.apply(&step)?));
+            }
+            Fence::Output(text) => self.awaiting_output()?.output = Some(text),
             Fence::Question(text) => {
                 ensure!(
                     before.rfind("<details") > before.rfind("</details>"),
                     "a question's output goes inside <details>, with its explanation"
                 );
-                *self.awaited_output()? = Some(text);
+                let program = self.awaiting_output()?;
+                program.output = Some(text);
+                // A prediction is about what the chapter is going to build.
+                program.crates = Vec::from_iter(program.crates.pop());
+            }
+            Fence::Again(text) => {
+                let failed = self.programs().rfind(|program| !program.on_library);
+                let failed = failed.context("this output follows no `rust,yours` program")?;
+                let mut program = Program::new(failed.source.clone(), Ending::Success);
+                program.output = Some(text);
+                self.claim_program(line, program, RunsOn::Both);
             }
             Fence::Prose => {}
         }
         Ok(written.to_owned())
     }
 
-    /// The empty place for the output of the latest program.
-    fn awaited_output(&mut self) -> Result<&mut Option<String>> {
-        match self.latest_program() {
-            Some(Claim::Program {
-                ending: Ending::Success | Ending::Panic(_),
-                output: output @ None,
-                ..
-            }) => Ok(output),
-            _ => bail!("this output follows no program of its own that runs"),
+    fn claim_program(&mut self, line: usize, mut program: Program, runs_on: RunsOn) {
+        let building = self.building.as_ref();
+        if let Some((it, now)) = building.filter(|_| program.source.contains("rx_scheduler")) {
+            program.on_library = runs_on != RunsOn::Yours;
+            program.crates = match runs_on {
+                RunsOn::Both => vec![now.clone(), it.after.clone()],
+                RunsOn::Yours => vec![now.clone()],
+                RunsOn::Library => Vec::new(),
+            };
         }
+        self.claims.push((line, Claim::Program(program)));
     }
 
-    fn latest_program(&mut self) -> Option<&mut Claim> {
-        let mut claims = self.claims.iter_mut().map(|(_, claim)| claim);
-        claims.rfind(|claim| matches!(claim, Claim::Program { .. }))
+    fn programs(&mut self) -> impl DoubleEndedIterator<Item = &mut Program> {
+        self.claims.iter_mut().filter_map(|(_, claim)| match claim {
+            Claim::Program(program) => Some(program),
+            _ => None,
+        })
+    }
+
+    /// The latest program, which must run and have no output yet.
+    fn awaiting_output(&mut self) -> Result<&mut Program> {
+        let runs = |it: &Program| !matches!(it.ending, Ending::CompileError(_));
+        let latest = self.programs().next_back();
+        let awaiting = latest.filter(|it| runs(it) && it.output.is_none());
+        awaiting.context("this output follows no program of its own that runs")
     }
 
     /// `{{#stepper}}` with no file.
-    fn step_through_latest(&mut self, workspace: &Workspace) -> Result<Expansion> {
-        match self.latest_program() {
-            Some(Claim::Program {
-                source,
-                ending: Ending::Success,
-                ..
-            }) => {
-                directives::stepper::of_program(workspace, "The program above", source.trim_end())
-            }
-            _ => bail!("this stepper names no file, and follows no program that succeeds"),
-        }
+    fn step_through_latest(&mut self) -> Result<Expansion> {
+        let workspace = self.workspace;
+        let latest = self.programs().next_back();
+        let program = latest.filter(|it| it.on_library && matches!(it.ending, Ending::Success));
+        let program =
+            program.context("this stepper names no file, and follows no program that succeeds")?;
+        directives::stepper::of_program(workspace, "The program above", program.source.trim_end())
     }
 
-    fn directive(&mut self, line: usize, workspace: &Workspace, written: &str) -> Result<String> {
+    fn directive(&mut self, line: usize, written: &str) -> Result<String> {
         let parts = DIRECTIVE
             .captures(written)
             .context("a directive stands on a line of its own")?;
         let expansion = match (&parts[2], parts[3].trim()) {
-            ("stepper", "") => self.step_through_latest(workspace)?,
-            (name, arguments) => directives::expand(workspace, name, arguments)?,
+            ("stepper", "") => self.step_through_latest()?,
+            ("files", "") => {
+                let (it, now) = self
+                    .building
+                    .as_ref()
+                    .context("this chapter has no steps")?;
+                ensure!(*now == it.after, "the files come after the last step");
+                step::changed_files(&it.before, now).into()
+            }
+            (name, arguments) => directives::expand(self.workspace, name, arguments)?,
         };
-        self.claims
-            .extend(expansion.claim.map(|claim| (line, claim)));
+        match expansion.claim {
+            Some(Claim::Program(program)) => self.claim_program(line, program, RunsOn::Both),
+            claim => self.claims.extend(claim.map(|claim| (line, claim))),
+        }
         // The margin keeps the expansion inside its list item or quotation.
         let markdown = format!("\n{}\n", expansion.markdown);
         Ok(markdown
@@ -176,56 +257,4 @@ impl Page {
             .map(|text| format!("{}{text}\n", &parts[1]))
             .collect())
     }
-}
-
-/// The pieces of a chapter, in order.
-fn pieces(text: &str) -> Vec<(Range<usize>, Piece)> {
-    let mut pieces = Vec::new();
-    let mut quoted = Vec::new();
-    let mut events = Parser::new_ext(text, OPTIONS).into_offset_iter();
-    while let Some((event, range)) = events.next() {
-        match event {
-            Event::Start(Tag::CodeBlock(kind)) => {
-                let tags = match kind {
-                    CodeBlockKind::Fenced(tags) => tags.to_string(),
-                    CodeBlockKind::Indented => String::new(),
-                };
-                let mut code = String::new();
-                for (event, _) in events.by_ref() {
-                    match event {
-                        Event::Text(text) => code += &text,
-                        Event::End(TagEnd::CodeBlock) => break,
-                        _ => {}
-                    }
-                }
-                quoted.push(range.clone());
-                pieces.push((range, Piece::Block { tags, code }));
-            }
-            Event::Code(_) => quoted.push(range),
-            _ => {}
-        }
-    }
-
-    static MARK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)(?:\]\(|\]: +)(api:([\w:./]*))|\{\{ *#").unwrap());
-    for mark in MARK.captures_iter(text) {
-        let start = mark.get_match().start();
-        if quoted.iter().any(|range| range.contains(&start)) {
-            continue;
-        }
-        pieces.push(match mark.get(1) {
-            Some(link) => (link.range(), Piece::ApiLink(mark[2].to_owned())),
-            None => (line_around(text, start), Piece::Directive),
-        });
-    }
-    pieces.sort_by_key(|(range, _)| range.start);
-    pieces
-}
-
-fn line_around(text: &str, offset: usize) -> Range<usize> {
-    let start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
-    let end = text[offset..]
-        .find('\n')
-        .map_or(text.len(), |length| offset + length);
-    start..end
 }

@@ -20,8 +20,8 @@ impl Preprocessor for Rx {
     fn run(&self, _: &PreprocessorContext, mut book: Book) -> Result<Book> {
         let mut faults = Vec::new();
         book.for_each_chapter_mut(|chapter| {
-            let page = Page::expand(&self.0, &chapter.content.replace("\r\n", "\n"));
             let path = chapter.source_path.clone().unwrap_or_default();
+            let page = Page::expand(&self.0, &path, &chapter.content.replace("\r\n", "\n"));
             faults.extend(
                 page.faults
                     .report(&path)

@@ -7,7 +7,7 @@ use anyhow::{ensure, Context, Result};
 use proc_macro2::TokenStream;
 use regex::Regex;
 
-use crate::Workspace;
+use crate::workspace::{read, Workspace};
 
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*(?://|#|/\*)\s*(ANCHOR|ANCHOR_END):\s*([\w-]+)").unwrap());
@@ -117,33 +117,33 @@ pub struct Inlined {
 }
 
 impl Inlined {
-    /// Reads the crate whose root is `file`, passing each of its files through `edit`.
-    pub fn read(workspace: &Workspace, file: &str, edit: fn(&str) -> String) -> Result<Self> {
+    /// Reads the crate whose root is `file` under `root`, passing each of its files through `edit`.
+    pub fn read(root: &Path, file: &str, edit: fn(&str) -> String) -> Result<Self> {
         let mut inlined = Self {
             text: String::new(),
             files: Vec::new(),
         };
         let file = Path::new(file);
-        inlined.append(workspace, file, &file.with_file_name(""), edit)?;
+        inlined.append(root, file, &file.with_file_name(""), edit)?;
         Ok(inlined)
     }
 
     /// Appends `file`, whose own modules are in the folder `children`.
     fn append(
         &mut self,
-        workspace: &Workspace,
+        root: &Path,
         file: &Path,
         children: &Path,
         edit: fn(&str) -> String,
     ) -> Result<()> {
-        let folder = workspace.root().join(file).with_file_name("");
+        let folder = root.join(file).with_file_name("");
         let absolute = format!(
             "include_str!(concat!({:?}, \"/\", $1))",
             folder.display().to_string().replace('$', "$$")
         );
         static INCLUDE: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r#"include_str!\(("[^"]+")\)"#).unwrap());
-        let text = edit(&workspace.read(file)?);
+        let text = edit(&read(root, file)?);
         let text = INCLUDE.replace_all(&text, absolute);
         self.files.push(file.to_owned());
 
@@ -153,14 +153,14 @@ impl Inlined {
             let (child, folder) = match module.get(1).map(|path| file.with_file_name(path.as_str()))
             {
                 Some(child) => (child.clone(), child.with_file_name("")),
-                None if workspace.root().join(&folder).join("mod.rs").exists() => {
+                None if root.join(&folder).join("mod.rs").exists() => {
                     (folder.join("mod.rs"), folder)
                 }
                 None => (folder.with_extension("rs"), folder),
             };
             self.text += &text[copied..module.get_match().start()];
             self.text += &format!("{} {{\n", &module[2]);
-            self.append(workspace, &child, &folder, edit)?;
+            self.append(root, &child, &folder, edit)?;
             self.text += "\n}";
             copied = module.get_match().end();
         }
@@ -171,5 +171,5 @@ impl Inlined {
 
 /// The program whose `main` is in `file`, as one text.
 pub fn program(workspace: &Workspace, file: &str) -> Result<String> {
-    Ok(Inlined::read(workspace, file, str::to_owned)?.text)
+    Ok(Inlined::read(workspace.root(), file, str::to_owned)?.text)
 }

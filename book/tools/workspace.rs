@@ -5,21 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use anyhow::{anyhow, Context, Result};
+use steps::Checkpoint;
 
 use crate::api::Api;
 use crate::programs::Programs;
-
-/// The root of this repository.
-pub fn repository() -> &'static Path {
-    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    package.parent().expect("the package is in a workspace")
-}
 
 /// What a chapter can draw on.
 pub struct Workspace {
     root: PathBuf,
     tools: PathBuf,
     programs: OnceLock<Result<Programs>>,
+    checkpoints: OnceLock<Result<Vec<Checkpoint>>>,
     api: OnceLock<Result<Api>>,
 }
 
@@ -30,6 +26,7 @@ impl Workspace {
             root: root.into(),
             tools: tools.into(),
             programs: OnceLock::new(),
+            checkpoints: OnceLock::new(),
             api: OnceLock::new(),
         }
     }
@@ -41,10 +38,7 @@ impl Workspace {
 
     /// The text of a file, with Unix line ends.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<String> {
-        let path = path.as_ref();
-        let text = fs::read_to_string(self.root.join(path))
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        Ok(text.replace("\r\n", "\n"))
+        read(&self.root, path.as_ref())
     }
 
     /// Compiles and runs programs against the library as it is now.
@@ -52,9 +46,21 @@ impl Workspace {
         shared(self.programs.get_or_init(|| Programs::new(&self.tools)))
     }
 
+    /// The chapters that build the reader's crate, in order.
+    pub fn checkpoints(&self) -> Result<&[Checkpoint]> {
+        let read = || steps::checkpoints(&self.root);
+        Ok(shared(self.checkpoints.get_or_init(read))?)
+    }
+
     pub(crate) fn api(&self) -> Result<&Api> {
         shared(self.api.get_or_init(Api::build))
     }
+}
+
+pub(crate) fn read(root: &Path, path: &Path) -> Result<String> {
+    let text = fs::read_to_string(root.join(path))
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(text.replace("\r\n", "\n"))
 }
 
 fn shared<T>(result: &Result<T>) -> Result<&T> {

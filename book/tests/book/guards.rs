@@ -139,7 +139,7 @@ pub fn trials() -> Vec<Trial> {
 fn expansions_read_well() -> Result<()> {
     let fixture = Fixture::new("")?;
     let text = "{{#listing src/part.rs:part}}\n{{#traces cases.jsonl \"one\"}}";
-    let shown = book::Page::expand(&fixture.workspace, text).markdown;
+    let shown = book::Page::expand(&fixture.workspace, Path::new(PAGE), text).markdown;
     for part in [
         "<figcaption>src/part.rs</figcaption>",
         "```rust\n/// Counts `Part`s, in a `byte` and not a `[u8]`.\npub fn count() -> u8 {\n    1\n}\n```",

@@ -7,14 +7,24 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use anyhow::Result;
-use book::{checks, repository, Workspace};
+use book::checks::{self, checkpoints};
+use book::{repository, Workspace};
 use libtest_mimic::{Arguments, Trial};
 
 const TOOLS: &str = env!("CARGO_BIN_EXE_book-tools");
 static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| Workspace::new(repository(), TOOLS));
 
 fn main() -> Result<ExitCode> {
-    let mut trials = vec![trial("summary", || checks::summary(&WORKSPACE))];
+    let mut trials = vec![
+        trial("summary", || checks::summary(&WORKSPACE)),
+        trial("checkpoints::size", || checkpoints::size(&WORKSPACE)),
+        trial("checkpoints::same_text", || {
+            checkpoints::same_text(&WORKSPACE)
+        }),
+        trial("checkpoints::nothing_unused", || {
+            checkpoints::nothing_unused(&WORKSPACE)
+        }),
+    ];
     for file in checks::chapters(&WORKSPACE)?
         .into_iter()
         .chain([PathBuf::from("README.md")])

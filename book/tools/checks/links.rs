@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use anyhow::{anyhow, ensure, Result};
 use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
 use regex::Regex;
+use steps::CHAPTERS;
 
-use super::CHAPTERS;
 use crate::markdown::{line_at, OPTIONS};
 use crate::page::Faults;
 use crate::Workspace;

@@ -16,7 +16,7 @@ pub fn check(workspace: &Workspace, file: &str) -> Result<()> {
     } else if is_example && !workspace.read(file)?.contains("wasm_bindgen") {
         workspace
             .programs()?
-            .compile(&Inlined::read(workspace, file, shown)?.text)
+            .compile(&Inlined::read(workspace.root(), file, shown)?.text)
     } else {
         // Cargo compiles these, in `cargo test` or in the wasm build.
         let parsed = syn::parse_file(&shown(&workspace.read(file)?));
@@ -27,7 +27,7 @@ pub fn check(workspace: &Workspace, file: &str) -> Result<()> {
 }
 
 fn library(workspace: &Workspace, file: &str) -> Result<()> {
-    let Inlined { mut text, files } = Inlined::read(workspace, "src/lib.rs", shown)?;
+    let Inlined { mut text, files } = Inlined::read(workspace.root(), "src/lib.rs", shown)?;
     ensure!(
         files.iter().any(|module| module == Path::new(file)),
         "{file} is not a module of the library"

@@ -1,21 +1,20 @@
 //! What the book's test verifies.
 
+pub mod checkpoints;
 mod links;
 mod listings;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{ensure, Result};
+use anyhow::{ensure, Context, Result};
 use mdbook_driver::MDBook;
+use steps::CHAPTERS;
 use walkdir::WalkDir;
 
-use crate::page::{Claim, Page};
-use crate::programs::{Ending, TIME_LIMIT};
+use crate::page::{Claim, Page, Program};
+use crate::programs::{plain, Ending, TIME_LIMIT};
 use crate::Workspace;
-
-/// The folder of the chapters.
-const CHAPTERS: &str = "book/src";
 
 /// The chapters that `SUMMARY.md` lists, as paths from the root.
 pub fn chapters(workspace: &Workspace) -> Result<Vec<PathBuf>> {
@@ -52,19 +51,15 @@ pub fn chapter(workspace: &Workspace, file: &Path) -> Result<()> {
     let text = workspace.read(file)?;
     let Page {
         claims, mut faults, ..
-    } = Page::expand(workspace, &text);
+    } = Page::expand(workspace, file, &text);
     links::check(workspace, file, &text, &mut faults);
     let mut listed = BTreeSet::new();
     for (line, claim) in &claims {
         let result = match claim {
-            Claim::Program {
-                source,
-                ending,
-                output,
-            } => workspace
-                .programs()
-                .and_then(|programs| programs.verify(source, ending, output.as_deref(), TIME_LIMIT))
-                .map(drop),
+            Claim::Program(program) => run(workspace, program),
+            Claim::Compiles(sources) => plain::joined(sources, &[])
+                .and_then(|text| workspace.programs()?.compile(&text))
+                .context("the reader's crate, with the steps up to here"),
             Claim::Recorded { source, output } => workspace
                 .programs()
                 .and_then(|programs| {
@@ -77,4 +72,16 @@ pub fn chapter(workspace: &Workspace, file: &Path) -> Result<()> {
         faults.note(*line, result);
     }
     faults.report(file)
+}
+
+fn run(workspace: &Workspace, program: &Program) -> Result<()> {
+    let (programs, output) = (workspace.programs()?, program.output.as_deref());
+    let verify = |source: &str| programs.verify(source, &program.ending, output, TIME_LIMIT);
+    if program.on_library {
+        verify(&program.source)?;
+    }
+    for sources in &program.crates {
+        verify(&plain::joined(sources, &[&program.source])?).context("on the reader's crate")?;
+    }
+    Ok(())
 }

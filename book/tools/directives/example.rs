@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::Expansion;
-use crate::page::Claim;
+use crate::page::{Claim, Program};
 use crate::programs::Ending;
 use crate::{markdown, source, Workspace};
 
@@ -12,10 +12,6 @@ pub fn expand(workspace: &Workspace, file: &str) -> Result<Expansion> {
     let source = source::program(workspace, file)?;
     Ok(Expansion {
         markdown: markdown::labelled(file, "rust", &code),
-        claim: Some(Claim::Program {
-            source,
-            ending: Ending::Success,
-            output: None,
-        }),
+        claim: Some(Claim::Program(Program::new(source, Ending::Success))),
     })
 }

@@ -13,5 +13,5 @@ pub fn expand(workspace: &Workspace, file: &str) -> Result<Expansion> {
         !printed.trim().is_empty(),
         "empty block: the program prints nothing"
     );
-    Ok(markdown::fenced("text,output", &printed).into())
+    Ok(markdown::fenced("text,output", printed.trim_end().lines()).into())
 }

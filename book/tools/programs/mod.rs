@@ -2,6 +2,7 @@
 
 mod libraries;
 mod outcome;
+pub(crate) mod plain;
 pub mod skeptic;
 
 use std::hash::{DefaultHasher, Hash, Hasher};

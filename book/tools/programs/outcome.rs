@@ -13,6 +13,7 @@ const STARTED: &str = "[the program started]";
 const HUNG: &str = "[the program hung]";
 
 /// How a program is meant to end.
+#[derive(Clone)]
 pub enum Ending {
     /// It returns from `main`.
     Success,
