@@ -91,7 +91,7 @@ impl Policy for Lane {
 }
 // ANCHOR_END: policy
 
-// ANCHOR: turn
+// ANCHOR: execute
 impl Board {
     fn most_urgent(&self) -> Option<Rc<dyn Task>> {
         let mut lines = self.lines.iter();
@@ -116,7 +116,7 @@ impl Task for Board {
         failure.resume();
     }
 }
-// ANCHOR_END: turn
+// ANCHOR_END: execute
 
 // ANCHOR: scheduler
 impl Scheduler for Priority {

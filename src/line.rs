@@ -101,7 +101,7 @@ impl<T> Line<T> {
     }
 
     // ANCHOR: remove
-    /// Takes an entry out of turn. Returns `None` if it has already left.
+    /// Takes an entry from anywhere in the line. Returns `None` if it has already left.
     #[inline]
     pub fn remove(&mut self, ticket: Ticket) -> Option<T> {
         let entry = match ticket.0.checked_sub(self.first_slot) {
@@ -120,7 +120,7 @@ impl<T> Line<T> {
     #[inline(always)]
     pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&mut T)) {
         if self.is_mostly_holes() {
-            self.close_holes();
+            self.remove_holes();
         }
         if !self.stragglers.is_empty() {
             self.stragglers.values_mut().for_each(&mut visit);
@@ -149,7 +149,7 @@ impl<T> Line<T> {
         self.slots.drain(..unused);
         (self.first_slot, self.head) = (self.first_slot + unused as u64, 0);
         if self.is_mostly_holes() {
-            self.close_holes();
+            self.remove_holes();
         }
         // Growing by half, not double, keeps the spare room to 8 bytes for a 16-byte entry. A
         // line in steady use gets more, so that it comes here less often.
@@ -158,7 +158,7 @@ impl<T> Line<T> {
     }
 
     #[cold]
-    fn close_holes(&mut self) {
+    fn remove_holes(&mut self) {
         for slot in self.slots.drain(..) {
             if let Some(entry) = slot {
                 self.stragglers.insert(Ticket(self.first_slot), entry);

@@ -6,7 +6,7 @@ use std::task::Poll;
 
 use futures_core::Stream;
 
-use crate::host::{poll_on_host, TURN};
+use crate::host::{poll_on_host, VALUES_PER_POLL};
 use crate::observable::{Observable, Observer, Subscriber};
 use crate::Subscription;
 
@@ -44,7 +44,7 @@ pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> Fro
 
 /// Polls `stream` on the current host and sends its items. Unsubscribing drops it.
 ///
-/// A stream that is always ready takes turns with the host's other work.
+/// A stream that is always ready alternates with the host's other work.
 ///
 /// # Examples
 ///
@@ -120,7 +120,7 @@ impl<S: Stream + 'static, T: 'static, E: 'static> Observable for FromStream<S, T
         let out = Subscriber::new(observer, subscription);
         let (mut stream, sort) = (Box::pin(self.stream), self.sort);
         poll_on_host(subscription, move |cx| {
-            for _ in 0..TURN {
+            for _ in 0..VALUES_PER_POLL {
                 match stream.as_mut().poll_next(cx).map(|item| item.map(sort)) {
                     Poll::Pending => return,
                     Poll::Ready(Some(Ok(value))) => out.next(value),

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::{FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::Subscription;
 
-/// A [`Host`] that passes every request on to another, except those whose methods you write.
+/// A [`Host`] that passes every call on to another, except those whose methods you write.
 ///
 /// [`EventLoop::delegate`](super::EventLoop::delegate) installs one.
 ///
@@ -34,7 +34,7 @@ use crate::Subscription;
 /// assert_eq!(event_loop.now(), Duration::from_secs(10));
 /// ```
 pub trait Delegate: 'static {
-    /// The host that requests are passed on to.
+    /// The host that calls are passed on to.
     fn inner(&self) -> &dyn Host;
 
     /// Stands in for [`Host::now`].

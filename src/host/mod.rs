@@ -36,7 +36,7 @@ pub use event_loop::TokioLoop;
 pub use local::{local, Local};
 pub use once::{queue_microtask, request_frame, set_timeout};
 #[cfg(any(feature = "futures", feature = "threads"))]
-pub(crate) use polling::{poll_on_host, TURN};
+pub(crate) use polling::{poll_on_host, VALUES_PER_POLL};
 
 // ANCHOR: task
 /// Something that a host or a scheduler can run later. Every `Fn()` closure is one.

@@ -75,7 +75,7 @@ pub fn request_frame(work: impl FnOnce() + 'static) -> Subscription {
 
 fn once<Id: 'static>(
     work: impl FnOnce() + 'static,
-    request: impl FnOnce(&dyn Host, Rc<dyn Task>) -> Id,
+    register: impl FnOnce(&dyn Host, Rc<dyn Task>) -> Id,
     withdraw: fn(&dyn Host, Id),
 ) -> Subscription {
     let host = current();
@@ -84,7 +84,7 @@ fn once<Id: 'static>(
         work: Cell::new(Some(work)),
         subscription: subscription.clone(),
     };
-    let id = request(&*host, Rc::new(task));
+    let id = register(&*host, Rc::new(task));
     subscription.add_teardown(move || withdraw(&*host, id));
     subscription
 }

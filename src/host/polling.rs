@@ -8,8 +8,8 @@ use std::task::{Context, Wake, Waker};
 use super::{current, Host, Task};
 use crate::Subscription;
 
-/// How many values a source that is always ready sends before it lets other work have a turn.
-pub(crate) const TURN: usize = 128;
+/// How many values a source that is always ready sends before it lets other work run.
+pub(crate) const VALUES_PER_POLL: usize = 128;
 
 /// Calls `poll` soon, and again after each wake-up, until `subscription` ends and drops it.
 pub(crate) fn poll_on_host(

@@ -30,25 +30,25 @@ use crate::Subscription;
 /// ```
 pub struct Subject<T: Clone + 'static, E: Clone + 'static = Infallible>(Rc<Inbox<T, E>>);
 
-type Inbox<T, E> = Mailbox<Box<Audience<T, E>>>;
+type Inbox<T, E> = Mailbox<Box<SubjectState<T, E>>>;
 
-// ANCHOR: audience
-struct Audience<T: Clone + 'static, E: Clone + 'static> {
+// ANCHOR: state
+struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
     observers: Line<BoxObserver<T, E>>,
     ending: Option<Result<(), E>>,
     inbox: Weak<Inbox<T, E>>,
 }
 
-/// Joining and leaving queue up with the values, so the audience never changes in mid-delivery.
+/// Joining and leaving queue up with the values, so `observers` never changes in mid-delivery.
 enum Message<T, E> {
     Next(T),
     End(Result<(), E>),
     Join(BoxObserver<T, E>, Subscription),
     Leave(Ticket),
 }
-// ANCHOR_END: audience
+// ANCHOR_END: state
 
-impl<T: Clone, E: Clone> Recipient for Box<Audience<T, E>> {
+impl<T: Clone, E: Clone> Recipient for Box<SubjectState<T, E>> {
     type Message = Message<T, E>;
 
     #[inline]
@@ -62,7 +62,7 @@ impl<T: Clone, E: Clone> Recipient for Box<Audience<T, E>> {
     }
 }
 
-impl<T: Clone, E: Clone> Audience<T, E> {
+impl<T: Clone, E: Clone> SubjectState<T, E> {
     #[inline]
     fn deliver(&mut self, value: &T) {
         let mut failure = FirstPanic::default();
@@ -97,7 +97,7 @@ impl<T: Clone, E: Clone> Subject<T, E> {
     /// Makes a subject with no subscribers.
     pub fn new() -> Self {
         Self(Rc::new_cyclic(|inbox| {
-            Mailbox::new(Box::new(Audience {
+            Mailbox::new(Box::new(SubjectState {
                 observers: Line::new(),
                 ending: None,
                 inbox: inbox.clone(),

@@ -44,11 +44,15 @@ impl Observable for AnimationFrames {
 
     fn attach(self, observer: impl Observer<Frame, Infallible>, subscription: &Subscription) {
         let observer = Guarded::new(observer, subscription);
-        request(observer, host::current().now(), subscription);
+        send_next_frame(observer, host::current().now(), subscription);
     }
 }
 
-fn request(mut out: impl Observer<Frame, Infallible>, start: Duration, stream: &Subscription) {
+fn send_next_frame(
+    mut out: impl Observer<Frame, Infallible>,
+    start: Duration,
+    stream: &Subscription,
+) {
     if stream.is_closed() {
         return;
     }
@@ -57,6 +61,6 @@ fn request(mut out: impl Observer<Frame, Infallible>, start: Duration, stream: &
         let timestamp = host::current().now();
         let elapsed = timestamp.saturating_sub(start);
         out.on_next(Frame { timestamp, elapsed });
-        request(out, start, &later);
+        send_next_frame(out, start, &later);
     }));
 }

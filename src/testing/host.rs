@@ -1,8 +1,8 @@
 //! The host of a marble test. It orders work within an instant as RxJS's run mode does.
 //!
-//! The loop underneath is used as one line of turns, by time and then first come, first served.
-//! A marble's event takes its own turn. A microtask or a timer also books a turn, but that turn
-//! goes to whichever of them is the most urgent when it comes.
+//! The loop underneath is used as one line of callbacks, by time and then first come, first served.
+//! A marble's event books one for itself. A microtask or a timer also books one, but that callback
+//! runs whichever of them is the most urgent when it comes.
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, BTreeSet};
@@ -20,12 +20,12 @@ pub(super) struct TestHost {
     inner_context: HostContext,
     /// What the test and its callbacks run in. `None` once the test is over.
     context: RefCell<Option<HostContext>>,
-    requests: RefCell<Requests>,
+    pending: RefCell<PendingTasks>,
     frames: RefCell<Line<Rc<dyn Task>>>,
-    /// The request for the loop's own next frame, which stands in until a marble places frames.
+    /// The booking of the loop's own next frame, which stands in until a marble places frames.
     default_frame: Cell<Option<Subscription>>,
     animated: Cell<bool>,
-    booked_turns: Rc<Cell<usize>>,
+    bookings: Rc<Cell<usize>>,
     /// What to blame if the test never goes idle.
     pub(super) busy_with: Cell<&'static str>,
     pub(super) limit: Cell<u64>,
@@ -35,8 +35,8 @@ pub(super) struct TestHost {
 }
 
 #[derive(Default)]
-struct Requests {
-    by_id: BTreeMap<u64, Request>,
+struct PendingTasks {
+    by_id: BTreeMap<u64, PendingTask>,
     by_urgency: BTreeSet<Urgency>,
     last_id: u64,
 }
@@ -44,12 +44,12 @@ struct Requests {
 /// When it is due, then microtasks before timers, then the id.
 type Urgency = (Duration, bool, u64);
 
-struct Request {
+struct PendingTask {
     task: Rc<dyn Task>,
     /// `None` for a microtask.
     period: Option<Duration>,
     urgency: Urgency,
-    turn: Subscription,
+    booking: Subscription,
 }
 
 impl TestHost {
@@ -58,11 +58,11 @@ impl TestHost {
             inner_context: HostContext::new(inner.clone()),
             inner,
             context: RefCell::default(),
-            requests: RefCell::default(),
+            pending: RefCell::default(),
             frames: RefCell::default(),
             default_frame: Cell::default(),
             animated: Cell::new(false),
-            booked_turns: Rc::default(),
+            bookings: Rc::default(),
             busy_with: Cell::new(""),
             limit: Cell::new(limit),
             subscriptions: Subscription::new(),
@@ -80,27 +80,27 @@ impl TestHost {
         }
     }
 
-    /// Books a turn for `work` after `delay`.
+    /// Books a callback for `work` after `delay`.
     pub(super) fn after(
         &self,
         delay: Duration,
         work: impl FnOnce(&Self) + 'static,
     ) -> Subscription {
-        self.book(|turn| host::set_timeout(delay, turn), work)
+        self.book(|callback| host::set_timeout(delay, callback), work)
     }
 
     fn book(
         &self,
-        request: impl FnOnce(Box<dyn FnOnce()>) -> Subscription,
+        register: impl FnOnce(Box<dyn FnOnce()>) -> Subscription,
         work: impl FnOnce(&Self) + 'static,
     ) -> Subscription {
         let this = self.this.clone();
-        let turn = Box::new(move || Self::call_back(&this, work));
-        let turn = self.inner_context.enter(|| request(turn));
-        let booked = self.booked_turns.clone();
+        let callback = Box::new(move || Self::call_back(&this, work));
+        let booking = self.inner_context.enter(|| register(callback));
+        let booked = self.bookings.clone();
         booked.set(booked.get() + 1);
-        turn.add_teardown(move || booked.set(booked.get() - 1));
-        turn
+        booking.add_teardown(move || booked.set(booked.get() - 1));
+        booking
     }
 
     fn call_back(this: &Weak<Self>, work: impl FnOnce(&Self)) {
@@ -109,8 +109,8 @@ impl TestHost {
         }
     }
 
-    pub(super) fn has_turns(&self) -> bool {
-        self.booked_turns.get() > 0
+    pub(super) fn has_bookings(&self) -> bool {
+        self.bookings.get() > 0
     }
 
     #[track_caller]
@@ -124,13 +124,13 @@ impl TestHost {
         );
     }
 
-    fn request(&self, period: Option<Duration>, task: Rc<dyn Task>) -> u64 {
+    fn add(&self, period: Option<Duration>, task: Rc<dyn Task>) -> u64 {
         if self.context.borrow().is_none() {
             task.abandon();
             return 0;
         }
-        let id = self.requests.borrow().last_id + 1;
-        self.requests.borrow_mut().last_id = id;
+        let id = self.pending.borrow().last_id + 1;
+        self.pending.borrow_mut().last_id = id;
         self.arm(id, period, task);
         id
     }
@@ -138,50 +138,50 @@ impl TestHost {
     fn arm(&self, id: u64, period: Option<Duration>, task: Rc<dyn Task>) {
         let delay = period.unwrap_or_default();
         let urgency = (self.now().saturating_add(delay), period.is_some(), id);
-        let turn = match urgency.0 {
+        let booking = match urgency.0 {
             Duration::MAX => Subscription::new(),
             _ => self.after(delay, Self::run_most_urgent),
         };
-        let mut requests = self.requests.borrow_mut();
-        requests.by_urgency.insert(urgency);
-        requests.by_id.insert(
+        let mut pending = self.pending.borrow_mut();
+        pending.by_urgency.insert(urgency);
+        pending.by_id.insert(
             id,
-            Request {
+            PendingTask {
                 task,
                 period,
                 urgency,
-                turn,
+                booking,
             },
         );
     }
 
-    fn take(&self, id: u64) -> Option<Request> {
-        let mut requests = self.requests.borrow_mut();
-        let request = requests.by_id.remove(&id)?;
-        requests.by_urgency.remove(&request.urgency);
-        Some(request)
+    fn take(&self, id: u64) -> Option<PendingTask> {
+        let mut pending = self.pending.borrow_mut();
+        let entry = pending.by_id.remove(&id)?;
+        pending.by_urgency.remove(&entry.urgency);
+        Some(entry)
     }
 
     fn withdraw(&self, id: u64) {
-        if let Some(request) = self.take(id) {
-            request.turn.unsubscribe();
+        if let Some(entry) = self.take(id) {
+            entry.booking.unsubscribe();
         }
     }
 
     fn run_most_urgent(&self) {
-        let first = self.requests.borrow().by_urgency.first().copied();
+        let first = self.pending.borrow().by_urgency.first().copied();
         let due = first.filter(|(due, ..)| *due <= self.now());
-        let Some(request) = due.and_then(|(.., id)| self.take(id)) else {
+        let Some(entry) = due.and_then(|(.., id)| self.take(id)) else {
             return;
         };
-        if request.period.is_some() {
+        if entry.period.is_some() {
             self.busy_with.set("an interval or a timer keeps firing");
-            self.arm(request.urgency.2, request.period, request.task.clone());
+            self.arm(entry.urgency.2, entry.period, entry.task.clone());
         } else {
             self.busy_with
                 .set("asap work or a microtask keeps scheduling more");
         }
-        request.task.execute();
+        entry.task.execute();
     }
 
     /// Has frames come after these delays, and at no other time. Returns `false` if already done.
@@ -192,8 +192,8 @@ impl TestHost {
     }
 
     fn cancel_default_frame(&self) {
-        if let Some(request) = self.default_frame.take() {
-            request.unsubscribe();
+        if let Some(booking) = self.default_frame.take() {
+            booking.unsubscribe();
         }
     }
 
@@ -210,9 +210,9 @@ impl TestHost {
         let mut failure = FirstPanic::default();
         failure.catch(|| self.subscriptions.unsubscribe());
         self.context.take();
-        let requests = self.requests.take().by_id.into_values();
+        let pending = self.pending.take().by_id.into_values();
         let frames = std::iter::from_fn(|| self.frames.borrow_mut().pop_front());
-        for task in requests.map(|request| request.task).chain(frames) {
+        for task in pending.map(|entry| entry.task).chain(frames) {
             failure.catch(move || task.abandon());
         }
         failure.resume_unless_unwinding();
@@ -225,7 +225,7 @@ impl Host for TestHost {
     }
 
     fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
-        TimerId(self.request(Some(period), task))
+        TimerId(self.add(Some(period), task))
     }
 
     fn clear_interval(&self, id: TimerId) {
@@ -233,11 +233,11 @@ impl Host for TestHost {
     }
 
     fn period(&self, id: TimerId) -> Option<Duration> {
-        self.requests.borrow().by_id.get(&id.0)?.period
+        self.pending.borrow().by_id.get(&id.0)?.period
     }
 
     fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
-        MicrotaskId(self.request(None, task))
+        MicrotaskId(self.add(None, task))
     }
 
     fn cancel_microtask(&self, id: MicrotaskId) {
@@ -250,9 +250,9 @@ impl Host for TestHost {
             return FrameId(0);
         }
         if !self.animated.get() {
-            let request = self.default_frame.take();
-            let request = request.unwrap_or_else(|| self.book(host::request_frame, Self::paint));
-            self.default_frame.set(Some(request));
+            let booking = self.default_frame.take();
+            let booking = booking.unwrap_or_else(|| self.book(host::request_frame, Self::paint));
+            self.default_frame.set(Some(booking));
         }
         FrameId(self.frames.borrow_mut().push_back(task).0)
     }

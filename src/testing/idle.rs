@@ -18,11 +18,11 @@ pub(super) fn run_until_idle(event_loop: &EventLoop, host: &TestHost) {
     }
 }
 
-/// With no turn booked, the loop would wait for a wake-up for ever. A timer bounds the wait.
+/// With no callback booked, the loop would wait for a wake-up for ever. A timer bounds the wait.
 #[track_caller]
 fn step(event_loop: &EventLoop, host: &TestHost) {
     let mut waiting_since = None;
-    while !host.has_turns() && !event_loop.is_idle() {
+    while !host.has_bookings() && !event_loop.is_idle() {
         host.busy_with.set("");
         host.after(Duration::ZERO, |_| {});
         event_loop.step();

@@ -44,7 +44,7 @@ pub(super) const DEFAULT_ERROR: &str = "error";
 const RESUBSCRIBING: &str = "a source keeps being subscribed to again";
 
 impl Script {
-    /// Books a turn for each event, counting from now.
+    /// Books a callback for each event, counting from now.
     pub(super) fn play(&self, out: &Subscriber<char, ()>) {
         for (delay, event) in self.timeline.events() {
             let receiver = out.clone();

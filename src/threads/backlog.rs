@@ -15,31 +15,31 @@ const MAX_BACKLOG: usize = 1 << 20;
 pub(super) struct Backlog<T: 'static, E: 'static> {
     sender: Sender<T, E>,
     /// Gets only the ending, once every value has gone ahead of it.
-    outlet: Subscriber<T, E>,
+    out: Subscriber<T, E>,
     values: RefCell<VecDeque<T>>,
     ending: Cell<Option<Result<(), E>>>,
     /// Present while the receiver has been asked to say when there is room.
-    request: RefCell<Option<Subscription>>,
+    room_wanted: RefCell<Option<Subscription>>,
     host: Rc<dyn Host>,
 }
 
 impl<T, E> Backlog<T, E> {
     pub(super) fn observer(
         sender: Sender<T, E>,
-        outlet: Subscriber<T, E>,
+        out: Subscriber<T, E>,
         host: Rc<dyn Host>,
     ) -> impl Observer<T, E> {
         let backlog = Rc::new(Self {
             sender,
-            outlet,
+            out,
             values: RefCell::default(),
             ending: Cell::new(None),
-            request: RefCell::default(),
+            room_wanted: RefCell::default(),
             host,
         });
         let end = |this: Rc<Self>, ending| {
             this.ending.set(Some(ending));
-            this.flush();
+            this.send_waiting();
         };
         stateful(backlog, |this, value| this.push(value), end)
     }
@@ -51,10 +51,10 @@ impl<T, E> Backlog<T, E> {
              wait for room: send fewer, or run this pipeline with `subscribe_on_thread`"
         );
         self.values.borrow_mut().push_back(value);
-        self.flush();
+        self.send_waiting();
     }
 
-    fn flush(self: &Rc<Self>) {
+    fn send_waiting(self: &Rc<Self>) {
         if !self.send_all() {
             self.ask_for_room();
             // Room may have been made, and offered, just before we asked.
@@ -63,7 +63,7 @@ impl<T, E> Backlog<T, E> {
             }
         }
         if let Some(ending) = self.ending.take() {
-            self.outlet.end(ending);
+            self.out.end(ending);
         }
     }
 
@@ -72,7 +72,7 @@ impl<T, E> Backlog<T, E> {
         while let Some(value) = self.take_oldest() {
             match self.sender.try_send(value) {
                 Ok(()) => {}
-                Err(SendError::Closed(_)) => self.outlet.subscription().unsubscribe(),
+                Err(SendError::Closed(_)) => self.out.subscription().unsubscribe(),
                 Err(SendError::Full(value)) => {
                     self.values.borrow_mut().push_front(value);
                     return false;
@@ -87,24 +87,24 @@ impl<T, E> Backlog<T, E> {
     }
 
     fn ask_for_room(self: &Rc<Self>) {
-        if self.request.borrow().is_none() {
-            let request = self.outlet.subscription().child();
-            self.request.replace(Some(request.clone()));
-            let waker = self.host.waker(self.clone(), &request);
-            self.sender.link().wait_for_room(&waker);
+        if self.room_wanted.borrow().is_none() {
+            let until = self.out.subscription().child();
+            self.room_wanted.replace(Some(until.clone()));
+            let waker = self.host.waker(self.clone(), &until);
+            self.sender.state().wait_for_room(&waker);
         }
     }
 }
 
 impl<T, E> Task for Backlog<T, E> {
     fn execute(self: Rc<Self>) {
-        if let Some(request) = self.request.take() {
-            request.unsubscribe();
+        if let Some(until) = self.room_wanted.take() {
+            until.unsubscribe();
         }
-        self.flush();
+        self.send_waiting();
     }
 
     fn abandon(&self) {
-        self.outlet.subscription().unsubscribe();
+        self.out.subscription().unsubscribe();
     }
 }

@@ -14,8 +14,8 @@
 //! paused time, do not wait for other threads before they jump to the next timer.
 
 mod backlog;
+mod channel_state;
 mod handle;
-mod link;
 mod pool;
 mod receiver;
 mod send_to;
@@ -38,7 +38,7 @@ pub trait ThreadOperators: Observable {
     ///
     /// The thread has an event loop of its own, so the source may use any scheduler. It waits
     /// whenever it is [`capacity`](OnWorker::capacity) values ahead. Unsubscribing stops it at its
-    /// next value, or the next turn of its loop: see [`is_cancelled`] for work that has neither.
+    /// next value, or the next callback of its loop: see [`is_cancelled`] for work that has neither.
     /// A panic on the thread comes out of the subscriber's loop, after the values before it.
     /// That loop stays alive until the stream ends or is unsubscribed, even for `never`.
     ///

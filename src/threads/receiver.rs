@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, TryRecvError};
 use std::sync::Arc;
 use std::task::Waker;
 
-use super::link::{pauses, Failure, Link};
+use super::channel_state::{pauses, ChannelState, Failure};
 use super::Sender;
-use crate::host::{poll_on_host, TURN};
+use crate::host::{poll_on_host, VALUES_PER_POLL};
 use crate::observable::{Guarded, Observable, Observer};
 use crate::Subscription;
 
@@ -42,8 +42,11 @@ pub fn channel<T, E>(capacity: usize) -> (Sender<T, E>, Receiver<T, E>) {
     );
     // This channel drops its waiting values with its receiver, so none outlives the loop.
     let (sender, values) = mpsc::sync_channel(capacity);
-    let link = Arc::new(Link::new());
-    (Sender::new(sender, link.clone()), Receiver { values, link })
+    let state = Arc::new(ChannelState::new());
+    (
+        Sender::new(sender, state.clone()),
+        Receiver { values, state },
+    )
 }
 
 /// The values of a [`channel`], on the host that subscribes to it. That host stays alive until
@@ -51,7 +54,7 @@ pub fn channel<T, E>(capacity: usize) -> (Sender<T, E>, Receiver<T, E>) {
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Receiver<T, E = Infallible> {
     values: mpsc::Receiver<T>,
-    link: Arc<Link<E>>,
+    state: Arc<ChannelState<E>>,
 }
 
 impl<T: 'static, E: 'static> Observable for Receiver<T, E> {
@@ -61,7 +64,7 @@ impl<T: 'static, E: 'static> Observable for Receiver<T, E> {
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let mut observer = Some(Guarded::new(observer, subscription));
         poll_on_host(subscription, move |cx| {
-            if let Some(observer) = observer.take_if(|out| self.take_turn(out, cx.waker())) {
+            if let Some(observer) = observer.take_if(|out| self.deliver_values(out, cx.waker())) {
                 self.finish(observer);
             }
         });
@@ -69,24 +72,24 @@ impl<T: 'static, E: 'static> Observable for Receiver<T, E> {
 }
 
 impl<T, E> Receiver<T, E> {
-    // ANCHOR: take_turn
-    /// Delivers a turn's worth of values. Returns `true` if there will be no more.
-    fn take_turn(&self, out: &mut Guarded<impl Observer<T, E>>, waker: &Waker) -> bool {
-        for delivered in 0..TURN {
+    // ANCHOR: deliver_values
+    /// Delivers one poll's worth of values. Returns `true` if there will be no more.
+    fn deliver_values(&self, out: &mut Guarded<impl Observer<T, E>>, waker: &Waker) -> bool {
+        for delivered in 0..VALUES_PER_POLL {
             match self.next(waker, delivered > 1) {
                 Ok(value) if !out.is_closed() => out.on_next(value),
                 Ok(_) | Err(TryRecvError::Disconnected) => return true,
                 Err(TryRecvError::Empty) => {
-                    self.link.offer_room();
+                    self.state.offer_room();
                     return false;
                 }
             }
         }
-        self.link.offer_room();
+        self.state.offer_room();
         waker.wake_by_ref();
         false
     }
-    // ANCHOR_END: take_turn
+    // ANCHOR_END: deliver_values
 
     #[inline]
     fn next(&self, waker: &Waker, in_full_flow: bool) -> Result<T, TryRecvError> {
@@ -104,9 +107,9 @@ impl<T, E> Receiver<T, E> {
                 return Ok(value);
             }
         }
-        self.link.fall_asleep(waker);
+        self.state.fall_asleep(waker);
         // Read first: whatever was sent before a failure is then in the channel.
-        let failed = self.link.is_closed();
+        let failed = self.state.refuses_values();
         match self.values.try_recv() {
             Err(TryRecvError::Empty) if failed => Err(TryRecvError::Disconnected),
             next => next,
@@ -114,7 +117,7 @@ impl<T, E> Receiver<T, E> {
     }
 
     fn finish(&self, observer: Guarded<impl Observer<T, E>>) {
-        match self.link.take_failure() {
+        match self.state.take_failure() {
             _ if observer.is_closed() => {}
             None => observer.on_complete(),
             Some(Failure::Error(error)) => observer.on_error(error),
@@ -129,7 +132,7 @@ impl<T, E> Receiver<T, E> {
 
 impl<T, E> Drop for Receiver<T, E> {
     fn drop(&mut self) {
-        self.link.close();
+        self.state.refuse_values();
     }
 }
 

@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::backlog::Backlog;
-use super::link::{Failure, Link};
+use super::channel_state::{ChannelState, Failure};
 use super::worker::is_worker;
 use super::Sender;
 use crate::host::{self, Task};
@@ -25,18 +25,18 @@ pub(super) fn subscribe<S: Observable>(
     unfinished: Unfinished,
 ) -> Subscription {
     let subscription = Subscription::new();
-    close_with(sender.link(), &subscription);
+    close_with(sender.state(), &subscription);
     let on_loop = host::try_current().filter(|_| !is_worker());
     let on_loop = on_loop.map(|host| (host, sender.clone().ignoring_panics()));
-    let outlet = Outlet {
+    let observer = SendingObserver {
         sender,
         subscription: subscription.clone(),
         owes_ending: unfinished == Unfinished::Report,
     };
     subscription.protect(|| match on_loop {
-        None => source.attach(Guarded::new(outlet, &subscription), &subscription),
+        None => source.attach(Guarded::new(observer, &subscription), &subscription),
         Some((host, sender)) => {
-            let backlog = Backlog::observer(sender, Subscriber::new(outlet, &subscription), host);
+            let backlog = Backlog::observer(sender, Subscriber::new(observer, &subscription), host);
             // A child, because the source may end while its values are still waiting.
             source.attach(backlog, &subscription.child());
         }
@@ -45,11 +45,11 @@ pub(super) fn subscribe<S: Observable>(
 }
 
 /// Carries cancellation to a source that is waiting on its host, with no value to send.
-fn close_with<E: 'static>(link: &Arc<Link<E>>, subscription: &Subscription) {
+fn close_with<E: 'static>(state: &Arc<ChannelState<E>>, subscription: &Subscription) {
     if let Some(host) = host::try_current() {
         let cancel = Rc::new(Cancel(subscription.clone()));
-        let (link, key) = (link.clone(), link.watch(host.waker(cancel, subscription)));
-        subscription.add_teardown(move || link.unwatch(key));
+        let (state, key) = (state.clone(), state.watch(host.waker(cancel, subscription)));
+        subscription.add_teardown(move || state.unwatch(key));
     }
 }
 
@@ -65,24 +65,24 @@ impl Task for Cancel {
     }
 }
 
-struct Outlet<T, E> {
+struct SendingObserver<T, E> {
     sender: Sender<T, E>,
     subscription: Subscription,
     owes_ending: bool,
 }
 
-impl<T: 'static, E: 'static> Observer<T, E> for Outlet<T, E> {
-    // ANCHOR: outlet
+impl<T: 'static, E: 'static> Observer<T, E> for SendingObserver<T, E> {
+    // ANCHOR: on_next
     #[inline]
     fn on_next(&mut self, value: T) {
         if self.sender.blocking_send(value).is_err() {
             self.subscription.unsubscribe();
         }
     }
-    // ANCHOR_END: outlet
+    // ANCHOR_END: on_next
 
     fn on_error(self, error: E) {
-        self.sender.link().fail(Failure::Error(error));
+        self.sender.state().fail(Failure::Error(error));
     }
 
     fn on_complete(mut self) {
@@ -90,10 +90,10 @@ impl<T: 'static, E: 'static> Observer<T, E> for Outlet<T, E> {
     }
 }
 
-impl<T, E> Drop for Outlet<T, E> {
+impl<T, E> Drop for SendingObserver<T, E> {
     fn drop(&mut self) {
         if self.owes_ending {
-            self.sender.link().fail(Failure::Stopped);
+            self.sender.state().fail(Failure::Stopped);
         }
     }
 }

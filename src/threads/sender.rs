@@ -9,7 +9,7 @@ use std::sync::mpsc::{SyncSender, TrySendError};
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use super::link::{pauses, Failure, Link};
+use super::channel_state::{pauses, ChannelState, Failure};
 use super::worker::assert_may_wait;
 
 /// Sends values into a [`channel`](super::channel) from any thread or task.
@@ -41,15 +41,15 @@ pub struct Sender<T, E = Infallible> {
 }
 
 struct SendingEnd<E> {
-    link: Arc<Link<E>>,
+    state: Arc<ChannelState<E>>,
     reports_panics: bool,
 }
 
 impl<E> Drop for SendingEnd<E> {
     fn drop(&mut self) {
-        // Orders the channel's disconnection before the look at the bell.
+        // Orders the channel's disconnection before the check for a sleeping receiver.
         fence(Ordering::SeqCst);
-        self.link.ring();
+        self.state.wake_receiver();
     }
 }
 
@@ -57,15 +57,15 @@ impl<E> Drop for SendingEnd<E> {
 impl<T, E> Drop for Sender<T, E> {
     fn drop(&mut self) {
         if self.end.reports_panics && std::thread::panicking() {
-            self.link().fail(Failure::Stopped);
+            self.state().fail(Failure::Stopped);
         }
     }
 }
 
 impl<T, E> Sender<T, E> {
-    pub(super) fn new(values: SyncSender<T>, link: Arc<Link<E>>) -> Self {
+    pub(super) fn new(values: SyncSender<T>, state: Arc<ChannelState<E>>) -> Self {
         let end = SendingEnd {
-            link,
+            state,
             reports_panics: true,
         };
         Self { values, end }
@@ -78,8 +78,8 @@ impl<T, E> Sender<T, E> {
     }
 
     #[inline]
-    pub(super) fn link(&self) -> &Arc<Link<E>> {
-        &self.end.link
+    pub(super) fn state(&self) -> &Arc<ChannelState<E>> {
+        &self.end.state
     }
 
     // ANCHOR: try_send
@@ -97,7 +97,7 @@ impl<T, E> Sender<T, E> {
             TrySendError::Full(value) => SendError::Full(value),
             TrySendError::Disconnected(value) => SendError::Closed(value),
         })?;
-        self.link().ring();
+        self.state().wake_receiver();
         Ok(())
     }
     // ANCHOR_END: try_send
@@ -120,7 +120,7 @@ impl<T, E> Sender<T, E> {
         let value = unsent.take().expect("a finished future is not polled");
         let sent = match self.try_send(value) {
             Err(SendError::Full(value)) => {
-                self.link().wait_for_room(cx.waker());
+                self.state().wait_for_room(cx.waker());
                 // Room may have been made, and offered, just before we joined the list.
                 self.try_send(value)
             }
@@ -162,25 +162,25 @@ impl<T, E> Sender<T, E> {
             }
         }
         let sent = self.values.send(value);
-        self.link().ring();
+        self.state().wake_receiver();
         sent.map_err(|error| SendError::Closed(error.0))
     }
 
     /// Ends the stream with `error`, after the values sent so far, and closes the channel.
     pub fn error(self, error: E) {
-        self.link().fail(Failure::Error(error));
+        self.state().fail(Failure::Error(error));
     }
 
     /// Whether the receiver has gone or the stream has failed, so that no value can be sent.
     #[inline]
     pub fn is_closed(&self) -> bool {
-        self.link().is_closed()
+        self.state().refuses_values()
     }
 }
 
 impl<T, E> Clone for Sender<T, E> {
     fn clone(&self) -> Self {
-        let mut clone = Self::new(self.values.clone(), self.link().clone());
+        let mut clone = Self::new(self.values.clone(), self.state().clone());
         clone.end.reports_panics = self.end.reports_panics;
         clone
     }

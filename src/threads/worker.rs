@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::rc::Rc;
 
-use super::link::Failure;
+use super::channel_state::Failure;
 use super::receiver::DEFAULT_CAPACITY;
 use super::send_to::{self, Unfinished};
 use super::{channel, Pool, Sender};
@@ -73,7 +73,7 @@ fn work<S: Observable>(source: S, sender: Sender<S::Item, S::Error>, pools: Vec<
         while !subscription.is_closed() && event_loop.step() {}
     }));
     if let Err(panic) = outcome {
-        sender.link().fail(Failure::Panic(panic));
+        sender.state().fail(Failure::Panic(panic));
     }
 }
 // ANCHOR_END: work
@@ -95,9 +95,9 @@ fn with_worker<R>(read: impl FnOnce(&Worker) -> R) -> Option<R> {
 }
 
 fn become_worker<T, E: 'static>(sender: &Sender<T, E>, pools: Vec<Pool>) {
-    let link = sender.link().clone();
+    let state = sender.state().clone();
     slot().replace(Some(Worker {
-        is_cancelled: Box::new(move || link.is_closed()),
+        is_cancelled: Box::new(move || state.refuses_values()),
         pools,
     }));
 }

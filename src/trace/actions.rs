@@ -137,20 +137,20 @@ pub(crate) fn closed<T>(action: &T, policy: &(impl Policy + ?Sized), was_pending
 #[inline]
 #[track_caller]
 pub(crate) fn sent<T, V, E>(
-    courier: &T,
+    task: &T,
     policy: &(impl Policy + ?Sized),
     delay: Duration,
     notification: &Notification<V, E>,
 ) {
     // Once one notification has a tag, all behind it need one, to keep the two lines in step.
-    if is_enabled() || edit(courier, |_| Some(())).is_some() {
+    if is_enabled() || edit(task, |_| Some(())).is_some() {
         let kind = match notification {
             Notification::Next(_) => "next",
             Notification::Error(_) => "error",
             Notification::Complete => "complete",
         };
         let tag = Tag::new(policy, Some(kind));
-        keep(courier, tag);
+        keep(task, tag);
         tag.scheduled(delay, now(policy));
     }
 }
@@ -158,23 +158,23 @@ pub(crate) fn sent<T, V, E>(
 /// The oldest notification is about to be delivered, and `behind` more are waiting.
 #[inline]
 pub(crate) fn delivered<T>(
-    courier: &T,
+    task: &T,
     policy: &(impl Policy + ?Sized),
     behind: usize,
 ) -> Option<Run> {
-    Some(take_oldest(courier, behind)?.run(now(policy)))
+    Some(take_oldest(task, behind)?.run(now(policy)))
 }
 
 /// The oldest notification has been given up, and `behind` more are waiting.
-pub(crate) fn abandoned<T>(courier: &T, behind: usize) {
-    if let Some(tag) = take_oldest(courier, behind) {
+pub(crate) fn abandoned<T>(task: &T, behind: usize) {
+    if let Some(tag) = take_oldest(task, behind) {
         tag.cancelled(current_time());
     }
 }
 
 /// Every waiting notification is about to be withdrawn.
-pub(crate) fn recalled<T>(courier: &T) {
-    while let Some(tag) = take_oldest(courier, 0) {
+pub(crate) fn all_withdrawn<T>(task: &T) {
+    while let Some(tag) = take_oldest(task, 0) {
         tag.cancelled(current_time());
     }
 }
@@ -201,7 +201,7 @@ impl Drop for Placing {
 }
 
 /// The scheduler and the action, if any, on whose behalf the host is being given `task`.
-pub(super) fn requester<T: ?Sized>(task: &T) -> (Option<&'static str>, Option<u64>) {
+pub(super) fn scheduled_by<T: ?Sized>(task: &T) -> (Option<&'static str>, Option<u64>) {
     (PLACING.get(), newest(task).map(|tag| tag.action))
 }
 
@@ -228,7 +228,7 @@ fn scheduler_name(policy: &'static str) -> &'static str {
     match (short(policy), policy.split_once('<')) {
         ("Intervals", _) if is_ours => "Async",
         ("Trampoline", _) if is_ours => "Queue",
-        ("Batch", Some((_, request))) if is_ours => short(request),
+        ("Batch", Some((_, parameter))) if is_ours => short(parameter),
         (name, _) => name,
     }
 }
@@ -258,8 +258,8 @@ fn newest<T: ?Sized>(task: &T) -> Option<Tag> {
 
 /// Notifications from before the subscriber came have no tag.
 #[inline]
-fn take_oldest<T>(courier: &T, behind: usize) -> Option<Tag> {
-    edit(courier, |tags| {
+fn take_oldest<T>(task: &T, behind: usize) -> Option<Tag> {
+    edit(task, |tags| {
         (tags.len() > behind).then(|| tags.pop_front())?
     })
 }

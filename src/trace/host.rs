@@ -1,4 +1,4 @@
-//! A host that reports each request and passes it on, so that no real host needs a hook.
+//! A host that reports each call and passes it on, so that no real host needs a hook.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
@@ -24,7 +24,7 @@ pub(super) fn is_enabled() -> bool {
 
 /// Wraps `inner` in a host that reports for as long as `context` lives.
 ///
-/// A delegate's context replaces the one before it, so each request is reported only once.
+/// A delegate's context replaces the one before it, so each call is reported only once.
 pub(crate) fn wrap<C: 'static>(inner: Rc<dyn Host>, context: Weak<C>) -> Rc<dyn Host> {
     Rc::new_cyclic(|this| Traced {
         inner,
@@ -37,14 +37,14 @@ pub(crate) fn wrap<C: 'static>(inner: Rc<dyn Host>, context: Weak<C>) -> Rc<dyn 
 struct Traced<C> {
     inner: Rc<dyn Host>,
     context: Weak<C>,
-    /// The number of each reported request that can still be withdrawn, by kind and host's id.
+    /// The number of each reported callback that can still be withdrawn, by kind and host's id.
     pending: RefCell<BTreeMap<(&'static str, u64), u64>>,
     this: Weak<Self>,
 }
 
 impl<C: 'static> Traced<C> {
     #[inline]
-    fn request(
+    fn report(
         &self,
         kind: &'static str,
         period: Option<Duration>,
@@ -55,34 +55,34 @@ impl<C: 'static> Traced<C> {
             return ask(task);
         }
         static NEXT: AtomicU64 = AtomicU64::new(1);
-        let request = NEXT.fetch_add(1, Ordering::Relaxed);
-        let (scheduler, action) = actions::requester(&*task);
+        let number = NEXT.fetch_add(1, Ordering::Relaxed);
+        let (scheduler, action) = actions::scheduled_by(&*task);
         tracing::event!(
             name: "requested", target: TARGET, Level::TRACE,
-            request, kind, scheduler, action, period_ms = period.map(millis),
+            request = number, kind, scheduler, action, period_ms = period.map(millis),
             now_ms = millis(self.inner.now()), "requested"
         );
         let callback = Rc::new(Callback {
             task,
             kind,
-            request,
+            number,
             id: Cell::new(None),
             host: self.this.clone(),
         });
         let id = ask(callback.clone());
         callback.id.set(Some(id));
-        self.pending.borrow_mut().insert((kind, id), request);
+        self.pending.borrow_mut().insert((kind, id), number);
         id
     }
 
     /// Taking back what has already run does nothing, and is not reported.
     #[inline]
     fn withdraw(&self, kind: &'static str, id: u64) {
-        let request = self.pending.borrow_mut().remove(&(kind, id));
-        if let Some(request) = request {
+        let number = self.pending.borrow_mut().remove(&(kind, id));
+        if let Some(number) = number {
             tracing::event!(
                 name: "withdrawn", target: TARGET, Level::TRACE,
-                request, kind, now_ms = millis(self.inner.now()), "withdrawn"
+                request = number, kind, now_ms = millis(self.inner.now()), "withdrawn"
             );
         }
     }
@@ -95,7 +95,7 @@ impl<C: 'static> Delegate for Traced<C> {
 
     fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
         let ask = |task| self.inner.set_interval(period, task).0;
-        TimerId(self.request(TIMER, Some(period), task, ask))
+        TimerId(self.report(TIMER, Some(period), task, ask))
     }
 
     fn clear_interval(&self, id: TimerId) {
@@ -105,7 +105,7 @@ impl<C: 'static> Delegate for Traced<C> {
 
     fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
         let ask = |task| self.inner.queue_microtask(task).0;
-        MicrotaskId(self.request(MICROTASK, None, task, ask))
+        MicrotaskId(self.report(MICROTASK, None, task, ask))
     }
 
     fn cancel_microtask(&self, id: MicrotaskId) {
@@ -115,7 +115,7 @@ impl<C: 'static> Delegate for Traced<C> {
 
     fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
         let ask = |task| self.inner.request_frame(task).0;
-        FrameId(self.request(FRAME, None, task, ask))
+        FrameId(self.report(FRAME, None, task, ask))
     }
 
     fn cancel_frame(&self, id: FrameId) {
@@ -128,17 +128,17 @@ impl<C: 'static> Delegate for Traced<C> {
 struct Callback<C: 'static> {
     task: Rc<dyn Task>,
     kind: &'static str,
-    request: u64,
+    number: u64,
     id: Cell<Option<u64>>,
     host: Weak<Traced<C>>,
 }
 
 impl<C> Callback<C> {
-    /// The request can no longer be withdrawn. By now its id may be another's.
+    /// The callback can no longer be withdrawn. By now its id may be another's.
     fn settle(&self) {
         if let (Some(host), Some(id)) = (self.host.upgrade(), self.id.take()) {
             let mut pending = host.pending.borrow_mut();
-            if pending.get(&(self.kind, id)) == Some(&self.request) {
+            if pending.get(&(self.kind, id)) == Some(&self.number) {
                 pending.remove(&(self.kind, id));
             }
         }
@@ -151,8 +151,8 @@ impl<C> Task for Callback<C> {
             self.settle();
         }
         let now_ms = self.host.upgrade().map(|host| millis(host.inner.now()));
-        let (request, kind) = (self.request, self.kind);
-        let span = tracing::trace_span!(target: TARGET, "callback", request, kind, now_ms);
+        let (number, kind) = (self.number, self.kind);
+        let span = tracing::trace_span!(target: TARGET, "callback", request = number, kind, now_ms);
         // The task is freed exactly when it would have been with no wrapper.
         let task = self.task.clone();
         drop(self);

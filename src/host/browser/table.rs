@@ -1,4 +1,4 @@
-//! What the host keeps for each request, under ids of its own.
+//! What the host keeps for each callback, under ids of its own.
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;

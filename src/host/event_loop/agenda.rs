@@ -100,7 +100,7 @@ impl Agenda {
         }
     }
 
-    /// Wake-ups take turns with timers that are already due, so that neither starves the other.
+    /// Wake-ups alternate with timers that are already due, so that neither starves the other.
     fn woken_before(&self, time: Duration) -> Option<Rc<dyn Task>> {
         if self.wakeups.is_empty() || (self.just_woke.take() && self.is_overdue()) {
             return None;
@@ -200,10 +200,8 @@ impl Host for Agenda {
     // ANCHOR_END: microtasks
 
     fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
-        self.accept(task, |task| {
-            self.frames.borrow_mut().request(self.now(), task)
-        })
-        .unwrap_or(FrameId(0))
+        self.accept(task, |task| self.frames.borrow_mut().add(self.now(), task))
+            .unwrap_or(FrameId(0))
     }
 
     fn cancel_frame(&self, id: FrameId) {

@@ -18,7 +18,7 @@ pub(super) struct Frames {
 }
 
 impl Frames {
-    pub(super) fn request(&mut self, now: Duration, task: Rc<dyn Task>) -> FrameId {
+    pub(super) fn add(&mut self, now: Duration, task: Rc<dyn Task>) -> FrameId {
         self.due
             .get_or_insert_with(|| next_tick(Duration::ZERO, FRAME, now));
         FrameId(self.callbacks.push_back(task).0)

@@ -156,7 +156,7 @@ impl TokioLoop {
     }
     // ANCHOR_END: poll
 
-    /// Three things end a wait: the next deadline, a wake-up, and a new request to the host.
+    /// Three things end a wait: the next deadline, a wake-up, and a new call to the host.
     fn poll_wait(&self, cx: &mut Context<'_>, mut alarm: Pin<&mut Sleep>) -> Poll<()> {
         let agenda = &self.host.agenda;
         self.host.driver.set(Some(cx.waker().clone()));

@@ -127,8 +127,8 @@ impl Wakeups {
         let (wakeups, weak) = (self.clone(), Arc::downgrade(&signal));
         until.add_teardown(move || {
             weak.upgrade().inspect(|signal| signal.retire());
-            let closed = wakeups.open.borrow_mut().remove(&id);
-            drop(closed);
+            let task = wakeups.open.borrow_mut().remove(&id);
+            drop(task);
         });
         Waker::from(signal)
     }

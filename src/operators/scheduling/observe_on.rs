@@ -31,41 +31,41 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
 
     // ANCHOR: attach
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
-        let courier = Rc::new(Courier {
+        let task = Rc::new(DeliveryTask {
             out: Subscriber::new(observer, subscription),
             waiting: RefCell::default(),
             scheduler: self.scheduler,
             policy: RefCell::default(),
             delay: self.delay,
         });
-        let weak = Rc::downgrade(&courier);
+        let weak = Rc::downgrade(&task);
         subscription
-            .add_teardown(move || weak.upgrade().iter().for_each(|courier| courier.recall()));
+            .add_teardown(move || weak.upgrade().iter().for_each(|task| task.withdraw_all()));
         // A child, because the source will have ended while its notifications are still waiting.
-        self.source.attach(courier, &subscription.child());
+        self.source.attach(task, &subscription.child());
     }
     // ANCHOR_END: attach
 }
 
-// ANCHOR: courier
+// ANCHOR: delivery_task
 /// One task that stands in the scheduler's line once for each waiting notification, and delivers
-/// the oldest at each turn. That is the order of an action for each, without the allocations.
-struct Courier<T: 'static, E: 'static, Sch: Scheduler> {
+/// the oldest on each run. That is the order of an action for each, without the allocations.
+struct DeliveryTask<T: 'static, E: 'static, Sch: Scheduler> {
     out: Subscriber<T, E>,
-    waiting: RefCell<VecDeque<Parcel<T, E>>>,
+    waiting: RefCell<VecDeque<WaitingNotification<T, E>>>,
     scheduler: Sch,
     /// Who handed out the places in `waiting`.
     policy: RefCell<Option<Rc<Sch::Policy>>>,
     delay: Duration,
 }
 
-struct Parcel<T, E> {
+struct WaitingNotification<T, E> {
     notification: Notification<T, E>,
     place: Place,
 }
-// ANCHOR_END: courier
+// ANCHOR_END: delivery_task
 
-impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
+impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
     // ANCHOR: send
     #[inline(always)]
     fn send(self: &Rc<Self>, notification: Notification<T, E>) {
@@ -75,7 +75,7 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
         let policy = self.policy_for_next();
         trace!(sent(&**self, &*policy, self.delay, &notification));
         let place = Place::request(&*policy, self.clone(), self.delay);
-        self.waiting.borrow_mut().push_back(Parcel {
+        self.waiting.borrow_mut().push_back(WaitingNotification {
             notification,
             place,
         });
@@ -127,17 +127,17 @@ impl<T, E, Sch: Scheduler> Courier<T, E, Sch> {
     }
 
     /// Withdraws every place before it drops any value, since a destructor may panic.
-    fn recall(&self) {
-        trace!(recalled(self));
-        let parcels = self.waiting.take();
-        for parcel in &parcels {
-            parcel.place.recycle(&*self.policy());
+    fn withdraw_all(&self) {
+        trace!(all_withdrawn(self));
+        let waiting = self.waiting.take();
+        for WaitingNotification { place, .. } in &waiting {
+            place.recycle(&*self.policy());
         }
     }
 }
 
 // ANCHOR: deliver
-impl<T, E, Sch: Scheduler> Task for Courier<T, E, Sch> {
+impl<T, E, Sch: Scheduler> Task for DeliveryTask<T, E, Sch> {
     fn execute(self: Rc<Self>) {
         if let Some(timer @ Place::Timer(_)) = self.oldest_place() {
             timer.recycle(&*self.policy());
@@ -158,7 +158,7 @@ impl<T, E, Sch: Scheduler> Task for Courier<T, E, Sch> {
 // ANCHOR_END: deliver
 
 #[doc(hidden)]
-impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<Courier<T, E, Sch>> {
+impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<DeliveryTask<T, E, Sch>> {
     #[inline]
     fn on_next(&mut self, value: T) {
         self.send(Notification::Next(value));
@@ -174,7 +174,7 @@ impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<Courier<T, E, Sch>> {
 }
 
 #[cfg(feature = "tracing")]
-impl<T, E, Sch: Scheduler> Drop for Courier<T, E, Sch> {
+impl<T, E, Sch: Scheduler> Drop for DeliveryTask<T, E, Sch> {
     fn drop(&mut self) {
         trace!(dropped(self));
     }

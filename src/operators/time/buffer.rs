@@ -1,7 +1,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::spans::{cut, Collector, Plan};
+use super::spans::{collect_in_spans, Collector, Plan};
 use crate::observable::{end, Guarded, Observable, Observer};
 use crate::scheduler::{Async, Scheduler};
 use crate::Subscription;
@@ -31,7 +31,7 @@ impl<S: Observable, Sch> BufferTime<S, Sch> {
         self
     }
 
-    /// Opens a buffer every `period`, not as the last one closes. They may overlap or leave gaps.
+    /// Opens a buffer every `period`, not as the last one ends. They may overlap or leave gaps.
     #[doc(alias = "bufferCreationInterval")]
     pub fn every(mut self, period: Duration) -> Self
     where
@@ -49,7 +49,7 @@ impl<S: Observable, Sch: Scheduler> Observable for BufferTime<S, Sch> {
 
     fn attach(self, observer: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
         let buffers = Buffers(Guarded::new(observer, subscription), self.copier.0);
-        cut(
+        collect_in_spans(
             self.source,
             self.plan,
             self.scheduler,
@@ -77,7 +77,7 @@ impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
         buffer.push(value);
     }
 
-    fn close(&mut self, buffer: Vec<T>) {
+    fn finish(&mut self, buffer: Vec<T>) {
         self.0.on_next(buffer);
     }
 

@@ -10,11 +10,11 @@ use crate::operators::{execute_schedule, execute_schedule_repeat};
 use crate::scheduler::Scheduler;
 use crate::Subscription;
 
-/// When spans open and close.
+/// When spans open and finish.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Plan {
     length: Duration,
-    /// Without it, each span opens as the one before it closes.
+    /// Without it, each span opens as the one before it finishes.
     pub(super) every: Option<Duration>,
     max_size: usize,
 }
@@ -42,12 +42,12 @@ pub(super) trait Collector<T, E>: 'static {
     /// Makes the value for a span that overlaps another.
     fn copy(&self, value: &T) -> T;
     fn add(contents: &mut Self::Contents, value: T);
-    fn close(&mut self, contents: Self::Contents);
+    fn finish(&mut self, contents: Self::Contents);
     fn end(self, open: impl Iterator<Item = Self::Contents>, ending: Result<(), E>);
 }
 
 /// Subscribes to `source`, and hands its values to `collector` span by span.
-pub(super) fn cut<S: Observable, Sch: Scheduler>(
+pub(super) fn collect_in_spans<S: Observable, Sch: Scheduler>(
     source: S,
     plan: Plan,
     scheduler: Sch,
@@ -58,28 +58,28 @@ pub(super) fn cut<S: Observable, Sch: Scheduler>(
     let spans = Spans {
         collector: Some(collector),
         open: VecDeque::new(),
-        closed: 0,
+        finished: 0,
         plan,
         stream: stream.clone(),
         unarmed: unarmed.clone(),
     };
-    let cutter = Rc::new(Cutter {
+    let timed = Rc::new(TimedSpans {
         spans: Mailbox::new(Box::new(spans)),
         unarmed,
         length: plan.length,
         scheduler,
     });
     if let Some(every) = plan.every {
-        let opener = cutter.clone();
-        execute_schedule_repeat(stream, &cutter.scheduler, every, move || {
-            opener.send(Event::Open)
+        let this = timed.clone();
+        execute_schedule_repeat(stream, &timed.scheduler, every, move || {
+            this.send(Event::Open)
         });
     }
-    cutter.send(Event::Open);
+    timed.send(Event::Open);
     let observer = stateful(
-        cutter,
-        |cutter, value| cutter.send(Event::Next(value)),
-        |cutter, ending| cutter.send(Event::End(ending)),
+        timed,
+        |this, value| this.send(Event::Next(value)),
+        |this, ending| this.send(Event::End(ending)),
     );
     source.attach(observer, &stream.child());
 }
@@ -87,22 +87,22 @@ pub(super) fn cut<S: Observable, Sch: Scheduler>(
 /// The number of each span that has no timer yet, and the parent that its timer is to have.
 type Unarmed = Rc<RefCell<VecDeque<(u64, Subscription)>>>;
 
-struct Cutter<T, E, C: Collector<T, E>, Sch> {
+struct TimedSpans<T, E, C: Collector<T, E>, Sch> {
     spans: Mailbox<Box<Spans<T, E, C>>>,
     unarmed: Unarmed,
     length: Duration,
     scheduler: Sch,
 }
 
-impl<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> Cutter<T, E, C, Sch> {
+impl<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> TimedSpans<T, E, C, Sch> {
     /// Arms timers when the event is over, so that one that the queue runs at once is not put off.
     #[inline]
     fn send(self: &Rc<Self>, event: Event<T, E>) {
         self.spans.send(event);
         while let Some((number, parent)) = self.next_unarmed() {
             let this = self.clone();
-            let close = move || this.send(Event::Close(number));
-            execute_schedule(&parent, &self.scheduler, self.length, close);
+            let expire = move || this.send(Event::Expire(number));
+            execute_schedule(&parent, &self.scheduler, self.length, expire);
         }
     }
 
@@ -117,7 +117,7 @@ enum Event<T, E> {
     Open,
     Next(T),
     /// Time is up for the span with this number.
-    Close(u64),
+    Expire(u64),
     End(Result<(), E>),
 }
 
@@ -125,7 +125,7 @@ struct Spans<T, E, C: Collector<T, E>> {
     collector: Option<C>,
     /// Oldest first, which is the order in which they fill up and run out of time.
     open: VecDeque<Span<C::Contents>>,
-    closed: u64,
+    finished: u64,
     plan: Plan,
     stream: Subscription,
     unarmed: Unarmed,
@@ -147,8 +147,8 @@ impl<T, E, C: Collector<T, E>> Recipient for Box<Spans<T, E, C>> {
             _ if stream.is_closed() => {}
             Event::Open => self.open_next(),
             Event::Next(value) => self.add(value),
-            Event::Close(number) if number >= self.closed => self.close_oldest(),
-            Event::Close(_) => {}
+            Event::Expire(number) if number >= self.finished => self.finish_oldest(),
+            Event::Expire(_) => {}
             Event::End(ending) => self.end(ending),
         });
     }
@@ -159,7 +159,7 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
         let Some(contents) = self.collector.as_mut().map(C::open) else {
             return;
         };
-        let (number, timer) = (self.closed + self.open.len() as u64, self.stream.child());
+        let (number, timer) = (self.finished + self.open.len() as u64, self.stream.child());
         self.unarmed.borrow_mut().push_back((number, timer.clone()));
         self.open.push_back(Span {
             contents,
@@ -188,15 +188,15 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
         C::add(&mut span.contents, value);
         span.size += 1;
         if span.size >= self.plan.max_size {
-            self.close_oldest();
+            self.finish_oldest();
         }
     }
 
-    fn close_oldest(&mut self) {
+    fn finish_oldest(&mut self) {
         if let (Some(collector), Some(span)) = (&mut self.collector, self.open.pop_front()) {
-            self.closed += 1;
+            self.finished += 1;
             span.timer.unsubscribe();
-            collector.close(span.contents);
+            collector.finish(span.contents);
         }
         if self.plan.every.is_none() {
             self.open_next();

@@ -9,6 +9,7 @@ use crate::observable::{stateful, Observable, Observer, Subscriber};
 use crate::scheduler::{Async, Scheduler};
 use crate::Subscription;
 
+// ANCHOR: window
 /// How long a window lasts, and what is sent at its edges.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Window {
@@ -20,6 +21,7 @@ pub(super) struct Window {
     /// A trailing value opens the next window.
     pub(super) reopens: bool,
 }
+// ANCHOR_END: window
 
 /// The observable that [`throttle_time`](super::TimeOperators::throttle_time) returns.
 #[derive(Clone, Debug)]
@@ -120,7 +122,7 @@ impl<T, E, Sch: Scheduler> Throttle<T, E, Sch> {
         }
     }
 
-    fn close(self: Rc<Self>) {
+    fn end_window(self: Rc<Self>) {
         self.alarm.clear();
         let Some(value) = self.held.take() else {
             return self.is_open.set(false);
@@ -136,7 +138,8 @@ impl<T, E, Sch: Scheduler> Throttle<T, E, Sch> {
 
     fn arm(self: &Rc<Self>) {
         let this = self.clone();
-        self.alarm.set(self.window.length, move || this.close());
+        self.alarm
+            .set(self.window.length, move || this.end_window());
     }
 
     fn complete_if_done(&self) -> bool {

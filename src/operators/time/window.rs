@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::spans::{cut, Collector, Plan};
+use super::spans::{collect_in_spans, Collector, Plan};
 use crate::observable::{end, BoxObservable, Guarded, Observable, Observer, Subject};
 use crate::scheduler::{Async, Scheduler};
 use crate::Subscription;
@@ -29,7 +29,7 @@ impl<S, Sch> WindowTime<S, Sch> {
         self
     }
 
-    /// Opens a window every `period`, not as the last one closes. They may overlap or leave gaps.
+    /// Opens a window every `period`, not as the last one ends. They may overlap or leave gaps.
     #[doc(alias = "windowCreationInterval")]
     pub fn every(mut self, period: Duration) -> Self {
         self.plan.every = Some(period);
@@ -43,7 +43,7 @@ impl<S: Observable<Item: Clone, Error: Clone>, Sch: Scheduler> Observable for Wi
 
     fn attach(self, observer: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
         let windows = Windows(Guarded::new(observer, subscription));
-        cut(
+        collect_in_spans(
             self.source,
             self.plan,
             self.scheduler,
@@ -78,7 +78,7 @@ where
         window.next(value);
     }
 
-    fn close(&mut self, window: Subject<T, E>) {
+    fn finish(&mut self, window: Subject<T, E>) {
         window.complete();
     }
 

@@ -24,47 +24,47 @@ pub(super) enum Failure<E> {
     Stopped,
 }
 
-pub(super) struct Link<E> {
+pub(super) struct ChannelState<E> {
     /// Read for every value, so that a receiver that is busy costs its senders nothing.
     asleep: AtomicBool,
     receiver: Mutex<Option<Waker>>,
-    /// Async senders that found the channel full. Locked in every turn, so kept off the cache
+    /// Async senders that found the channel full. Locked in every poll, so kept off the cache
     /// line that senders read.
     want_room: CachePadded<Mutex<Vec<Waker>>>,
-    /// Producers that want to hear when the channel closes.
+    /// Producers that want to hear when values are no longer wanted.
     watchers: Mutex<Slab<Waker>>,
-    closed: AtomicBool,
+    refusing: AtomicBool,
     failure: Mutex<Option<Failure<E>>>,
 }
 
-impl<E> Link<E> {
+impl<E> ChannelState<E> {
     pub(super) fn new() -> Self {
         Self {
             asleep: AtomicBool::new(false),
             receiver: Mutex::default(),
             want_room: CachePadded::default(),
             watchers: Mutex::default(),
-            closed: AtomicBool::new(false),
+            refusing: AtomicBool::new(false),
             failure: Mutex::default(),
         }
     }
 
-    // ANCHOR: bell
+    // ANCHOR: wake_receiver
     /// Called by a sender after each value.
     #[inline]
-    pub(super) fn ring(&self) {
+    pub(super) fn wake_receiver(&self) {
         if self.asleep.load(SeqCst) && self.asleep.swap(false, SeqCst) {
             lock(&self.receiver).iter().for_each(Waker::wake_by_ref);
         }
     }
 
     /// Called by the receiver, which must then look in the channel once more: a value sent just
-    /// before this call rang no bell.
+    /// before this call woke nobody.
     pub(super) fn fall_asleep(&self, waker: &Waker) {
         *lock(&self.receiver) = Some(waker.clone());
         self.asleep.store(true, SeqCst);
     }
-    // ANCHOR_END: bell
+    // ANCHOR_END: wake_receiver
 
     pub(super) fn wait_for_room(&self, waker: &Waker) {
         let mut waiting = lock(&self.want_room);
@@ -78,10 +78,10 @@ impl<E> Link<E> {
         waiting.into_iter().for_each(Waker::wake);
     }
 
-    /// Has `waker` woken when the channel closes, or now if it has. Returns a key for `unwatch`.
+    /// Has `waker` woken once values are refused, which may be now. Returns a key for `unwatch`.
     pub(super) fn watch(&self, waker: Waker) -> usize {
         let key = lock(&self.watchers).insert(waker.clone());
-        if self.is_closed() {
+        if self.refuses_values() {
             waker.wake();
         }
         key
@@ -92,17 +92,17 @@ impl<E> Link<E> {
     }
 
     #[inline]
-    pub(super) fn is_closed(&self) -> bool {
-        self.closed.load(SeqCst)
+    pub(super) fn refuses_values(&self) -> bool {
+        self.refusing.load(SeqCst)
     }
 
-    /// Refuses further values, and wakes everybody who might be waiting.
-    pub(super) fn close(&self) {
-        self.closed.store(true, SeqCst);
+    /// Also wakes everybody who might be waiting.
+    pub(super) fn refuse_values(&self) {
+        self.refusing.store(true, SeqCst);
         self.offer_room();
         let watchers = lock(&self.watchers).clone();
         watchers.into_iter().for_each(|(_, waker)| waker.wake());
-        self.ring();
+        self.wake_receiver();
     }
 
     /// Only the first failure counts.
@@ -112,7 +112,7 @@ impl<E> Link<E> {
             *first = Some(failure);
         }
         drop(first);
-        self.close();
+        self.refuse_values();
     }
 
     pub(super) fn take_failure(&self) -> Option<Failure<E>> {
