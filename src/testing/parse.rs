@@ -71,7 +71,6 @@ impl Timeline {
         marks.filter_map(Mark::event)
     }
 
-    // ANCHOR: scan
     fn scan(marble: &str, start: Nanos) -> Result<Self, MarbleError> {
         let fail = |index, problem| Err(MarbleError::new(marble, index, problem));
         let (mut marks, mut now, mut group) = (Vec::new(), start, None);
@@ -112,7 +111,6 @@ impl Timeline {
         let text = marble.to_owned();
         Ok(Self { text, marks })
     }
-    // ANCHOR_END: scan
 
     fn error(&self, mark: &Mark, problem: impl Into<String>) -> MarbleError {
         MarbleError::new(&self.text, mark.index, problem)
