@@ -81,7 +81,7 @@ impl<E> ChannelState<E> {
     /// Has `waker` woken once values are refused, which may be now. Returns a key for `unwatch`.
     pub(super) fn watch(&self, waker: Waker) -> usize {
         let key = lock(&self.watchers).insert(waker.clone());
-        if self.refuses_values() {
+        if self.is_refusing() {
             waker.wake();
         }
         key
@@ -92,7 +92,7 @@ impl<E> ChannelState<E> {
     }
 
     #[inline]
-    pub(super) fn refuses_values(&self) -> bool {
+    pub(super) fn is_refusing(&self) -> bool {
         self.refusing.load(SeqCst)
     }
 

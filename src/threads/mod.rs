@@ -38,7 +38,7 @@ pub trait ThreadOperators: Observable {
     ///
     /// The thread has an event loop of its own, so the source may use any scheduler. It waits
     /// whenever it is [`capacity`](OnWorker::capacity) values ahead. Unsubscribing stops it at its
-    /// next value, or the next callback of its loop: see [`is_cancelled`] for work that has neither.
+    /// next value, or the next callback on its loop. See [`is_cancelled`] for work with neither.
     /// A panic on the thread comes out of the subscriber's loop, after the values before it.
     /// That loop stays alive until the stream ends or is unsubscribed, even for `never`.
     ///

@@ -109,7 +109,7 @@ impl<T, E> Receiver<T, E> {
         }
         self.state.fall_asleep(waker);
         // Read first: whatever was sent before a failure is then in the channel.
-        let failed = self.state.refuses_values();
+        let failed = self.state.is_refusing();
         match self.values.try_recv() {
             Err(TryRecvError::Empty) if failed => Err(TryRecvError::Disconnected),
             next => next,

@@ -174,7 +174,7 @@ impl<T, E> Sender<T, E> {
     /// Whether the receiver has gone or the stream has failed, so that no value can be sent.
     #[inline]
     pub fn is_closed(&self) -> bool {
-        self.state().refuses_values()
+        self.state().is_refusing()
     }
 }
 

@@ -97,7 +97,7 @@ fn with_worker<R>(read: impl FnOnce(&Worker) -> R) -> Option<R> {
 fn become_worker<T, E: 'static>(sender: &Sender<T, E>, pools: Vec<Pool>) {
     let state = sender.state().clone();
     slot().replace(Some(Worker {
-        is_cancelled: Box::new(move || state.refuses_values()),
+        is_cancelled: Box::new(move || state.is_refusing()),
         pools,
     }));
 }

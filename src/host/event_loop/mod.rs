@@ -92,7 +92,7 @@ impl EventLoop {
     }
 
     // ANCHOR: delegate
-    /// Puts a host of your own between the schedulers and this loop, to watch or change their calls.
+    /// Puts a host of your own between the schedulers and this loop, to watch or change calls.
     ///
     /// `wrap` gets the host that the schedulers would have used. Call this before scheduling.
     /// A [`Delegate`](super::Delegate) is the short way to write such a host.

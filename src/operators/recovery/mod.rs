@@ -90,8 +90,8 @@ pub trait RecoveryOperators: Observable {
     ///
     /// let busy = BehaviorSubject::<bool>::new(true);
     /// let done = busy.clone();
-    /// let request = never().finalize(move || done.next(false)).subscribe(|()| {});
-    /// request.unsubscribe();
+    /// let download = never().finalize(move || done.next(false)).subscribe(|()| {});
+    /// download.unsubscribe();
     /// assert!(!busy.value());
     /// ```
     #[doc(alias = "finally")]
