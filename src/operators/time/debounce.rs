@@ -35,6 +35,7 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
     }
 }
 
+// ANCHOR: debouncer
 struct Debouncer<T: 'static, E: 'static, Sch> {
     out: Subscriber<T, E>,
     alarm: Alarm<Sch>,
@@ -43,6 +44,7 @@ struct Debouncer<T: 'static, E: 'static, Sch> {
     latest: Cell<Option<T>>,
     arrived: Cell<Duration>,
 }
+// ANCHOR_END: debouncer
 
 impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
     // ANCHOR: debounce
@@ -63,7 +65,6 @@ impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
             this.release();
         }
     }
-    // ANCHOR_END: debounce
 
     fn release(&self) {
         self.alarm.clear();
@@ -78,4 +79,5 @@ impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
         }
         self.out.end(ending);
     }
+    // ANCHOR_END: debounce
 }

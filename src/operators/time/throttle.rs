@@ -98,6 +98,7 @@ impl<S: Observable, Sch: Scheduler> Observable for AuditTime<S, Sch> {
     }
 }
 
+// ANCHOR: state
 struct Throttle<T: 'static, E: 'static, Sch> {
     out: Subscriber<T, E>,
     alarm: Alarm<Sch>,
@@ -106,6 +107,7 @@ struct Throttle<T: 'static, E: 'static, Sch> {
     held: Cell<Option<T>>,
     source_done: Cell<bool>,
 }
+// ANCHOR_END: state
 
 impl<T, E, Sch: Scheduler> Throttle<T, E, Sch> {
     // ANCHOR: throttle
@@ -134,7 +136,6 @@ impl<T, E, Sch: Scheduler> Throttle<T, E, Sch> {
             self.arm();
         }
     }
-    // ANCHOR_END: throttle
 
     fn arm(self: &Rc<Self>) {
         let this = self.clone();
@@ -151,6 +152,7 @@ impl<T, E, Sch: Scheduler> Throttle<T, E, Sch> {
         }
         done
     }
+    // ANCHOR_END: throttle
 
     fn end(self: Rc<Self>, ending: Result<(), E>) {
         if let Err(error) = ending {

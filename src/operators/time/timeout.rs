@@ -48,6 +48,7 @@ impl<E: Error> Error for TimeoutError<E> {
     }
 }
 
+// ANCHOR: options
 /// The observable that [`timeout`](super::TimeOperators::timeout) returns.
 #[derive(Clone, Debug)]
 #[must_use = "an observable does nothing until it is subscribed to"]
@@ -62,6 +63,7 @@ pub struct Timeout<S, Then = (), Sch = Async> {
 /// Marks a [`Timeout`] that has a [`fall_back`](Timeout::fall_back).
 #[derive(Clone, Debug)]
 pub struct FallBack<B>(B);
+// ANCHOR_END: options
 
 choose_scheduler!(Timeout<S, Then> { source, first, each, then });
 
@@ -166,6 +168,7 @@ where
     // ANCHOR_END: timeout
 }
 
+// ANCHOR: watchdog
 struct Watchdog<B: Observable, Sch> {
     out: Subscriber<B::Item, B::Error>,
     alarm: Alarm<Sch>,
@@ -189,3 +192,4 @@ impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
         }
     }
 }
+// ANCHOR_END: watchdog
