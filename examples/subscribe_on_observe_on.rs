@@ -1,8 +1,6 @@
 //! A thermometer that is opened after start-up, and whose readings are shown in frames.
 
-use rx_scheduler::operators::execute_schedule_repeat;
 use rx_scheduler::prelude::*;
-use std::convert::Infallible;
 use std::time::Duration;
 
 fn log(text: &str) {
@@ -16,17 +14,13 @@ fn thermometer() -> impl Observable<Item = u32, Error = Infallible> {
         let subscription = out.subscription().clone();
         subscription.add_teardown(|| log("thermometer closed"));
 
-        let mut degrees = 17;
-        execute_schedule_repeat(
-            &subscription,
-            &Async,
-            Duration::from_millis(10),
-            move || {
-                degrees += 1;
-                log(&format!("read {degrees}"));
-                out.next(degrees);
-            },
-        );
+        let period = Duration::from_millis(10);
+        let readings = Async.schedule_with(period, 18, move |action, degrees| {
+            log(&format!("read {degrees}"));
+            out.next(degrees);
+            action.schedule_after(period, degrees + 1);
+        });
+        subscription.add(readings.subscription());
     })
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{bail, ensure, Context, Result};
 
-use crate::step::{Edit, Kind, Step};
+use crate::step::{count_code, Edit, Kind, Step};
 
 /// What `cargo new` writes, and a line that lets the crate lie inside another's folder.
 const MANIFEST: &str = r#"[package]
@@ -32,6 +32,11 @@ impl Sources {
     /// The text of one file, if the crate has it.
     pub fn text(&self, file: &str) -> Option<String> {
         Some(self.files().find(|(name, _)| *name == file)?.1)
+    }
+
+    /// How many lines of code there are in all the files.
+    pub fn lines_of_code(&self) -> usize {
+        self.0.values().map(|lines| count_code(lines)).sum()
     }
 
     /// Takes a step. Each edit that it returns has the whole file above and below it.

@@ -47,16 +47,11 @@ impl Step {
         Ok(Some(Self { file, kind }))
     }
 
-    /// How many lines of code the reader types. Blank lines and comments are not code.
+    /// How many lines of code the reader types.
     pub fn lines_of_code(&self) -> usize {
-        let count = |lines: &[String]| {
-            let lines = lines.iter().map(|line| line.trim_start());
-            let code = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
-            code.count()
-        };
         match &self.kind {
-            Kind::New(lines) | Kind::Append(lines) => count(lines),
-            Kind::Change(edits) => edits.iter().map(|edit| count(&edit.added)).sum(),
+            Kind::New(lines) | Kind::Append(lines) => count_code(lines),
+            Kind::Change(edits) => edits.iter().map(|edit| count_code(&edit.added)).sum(),
         }
     }
 }
@@ -83,4 +78,11 @@ impl Edit {
     fn is_empty(&self) -> bool {
         self.removed.is_empty() && self.added.is_empty()
     }
+}
+
+/// Blank lines and comments are not code.
+pub(crate) fn count_code(lines: &[String]) -> usize {
+    let lines = lines.iter().map(|line| line.trim_start());
+    let code = lines.filter(|line| !line.is_empty() && !line.starts_with("//"));
+    code.count()
 }

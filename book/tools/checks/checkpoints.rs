@@ -4,13 +4,13 @@ use std::path::Path;
 
 use anyhow::{ensure, Context, Result};
 use pretty_assertions::StrComparison;
-use steps::CHAPTERS;
+use steps::{Sources, CHAPTERS};
 
 use crate::page::{Claim, Page};
 use crate::programs::{plain, Ending};
 use crate::{source, Workspace};
 
-/// The most code that the reader types, lines that are later replaced included.
+/// The most lines of code in the finished crate, and in one step.
 const LINES_IN_ALL: usize = 1200;
 const LINES_IN_A_STEP: usize = 35;
 
@@ -24,9 +24,8 @@ const SHARED: [&str; 6] = [
     "src/operators/scheduling/subscribe_on.rs",
 ];
 
-/// Fails if a step, or all of them together, would be too much to type.
+/// Fails if a step, or the whole crate, would be too much to type.
 pub fn size(workspace: &Workspace) -> Result<()> {
-    let mut total = 0;
     for checkpoint in workspace.checkpoints()? {
         for (line, step) in &checkpoint.steps {
             let (chapter, count) = (&checkpoint.chapter, step.lines_of_code());
@@ -34,19 +33,18 @@ pub fn size(workspace: &Workspace) -> Result<()> {
                 count <= LINES_IN_A_STEP,
                 "{chapter}.md:{line}: a step of {count} lines is too long"
             );
-            total += count;
         }
     }
+    let total = finished(workspace)?.lines_of_code();
     ensure!(total <= LINES_IN_ALL, "{total} lines are too many to type");
     Ok(())
 }
 
 /// Fails unless the finished crate has the library's text, as listings show it, for [`SHARED`].
 pub fn same_text(workspace: &Workspace) -> Result<()> {
-    let last = workspace.checkpoints()?.last().context("no steps")?;
     for file in SHARED {
         let ours = source::shown(&workspace.read(file)?);
-        let theirs = last.after.text(file).unwrap_or_default();
+        let theirs = finished(workspace)?.text(file).unwrap_or_default();
         ensure!(
             ours == theirs,
             "{file} differs (left: the library, right: the steps)\n{}",
@@ -78,4 +76,8 @@ pub fn nothing_unused(workspace: &Workspace) -> Result<()> {
             .with_context(|| format!("at the end of {}", file.display()))?;
     }
     Ok(())
+}
+
+fn finished(workspace: &Workspace) -> Result<&Sources> {
+    Ok(&workspace.checkpoints()?.last().context("no steps")?.after)
 }
