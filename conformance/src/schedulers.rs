@@ -7,16 +7,7 @@ use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::{AnyScheduler, CancelBatch};
 
 use crate::streams::Stream;
-use crate::Kind;
-
-/// An action's work. It gets a handle to its own action.
-pub type Work = Box<dyn FnMut(Rc<dyn Handle>)>;
-
-/// What a program can do with an id.
-pub trait Handle {
-    fn reschedule(&self, delay: Duration);
-    fn cancel(&self);
-}
+use crate::{Handle, Kind, Work};
 
 /// The parts under test. Each defaults to the library's, so override only those that you wrote.
 ///
@@ -43,7 +34,8 @@ pub trait Schedulers: 'static {
         delay: Duration,
         mut work: Work,
     ) -> Rc<dyn Handle> {
-        Rc::new(scheduler.schedule_with(delay, (), move |action, ()| work(Rc::new(action.clone()))))
+        let run = move |action: &Action<()>, ()| work(Rc::new(Scheduled(action.clone())));
+        Rc::new(Scheduled(scheduler.schedule_with(delay, (), run)))
     }
 
     /// Applies an `observe_on` operator.
@@ -58,20 +50,14 @@ pub struct Library;
 
 impl Schedulers for Library {}
 
-impl Handle for Action<()> {
+struct Scheduled(Action<()>);
+
+impl Handle for Scheduled {
     fn reschedule(&self, delay: Duration) {
-        self.schedule_after(delay, ());
+        self.0.schedule_after(delay, ());
     }
 
     fn cancel(&self) {
-        self.unsubscribe();
-    }
-}
-
-impl Handle for Subscription {
-    fn reschedule(&self, _delay: Duration) {}
-
-    fn cancel(&self) {
-        self.unsubscribe();
+        self.0.unsubscribe();
     }
 }

@@ -1,230 +1,243 @@
-//! Observables, as they are written in JSON.
-
-mod build;
+//! Turning the JSON form of an observable into the library's.
 
 use std::num::NonZeroUsize;
 use std::rc::Rc;
+use std::time::Duration;
 
-use rx_scheduler::BoxObservable;
-use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use rx_scheduler::host;
+use rx_scheduler::observable::Notification;
+use rx_scheduler::operators::{self, BackOff};
+use rx_scheduler::prelude::*;
+use serde_json::{json, Value};
 
+use crate::budget::Cost;
+use crate::world::World;
 use crate::{Kind, Millis};
+
+pub use conformance_core::streams::*;
 
 /// What every observable of a program is built into.
 pub type Stream = BoxObservable<Value, String>;
 
-/// A source and the operators after it.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Pipeline {
-    #[serde(flatten)]
-    pub source: Source,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub pipe: Vec<Operator>,
+pub(crate) fn build(pipeline: &Pipeline, world: &World) -> Stream {
+    let stage = |stream, operator| world.watch(apply(operator, stream, world));
+    let source = world.watch(source(&pipeline.source, world));
+    pipeline.pipe.iter().fold(source, stage)
 }
 
-impl Pipeline {
-    /// The most stages that one call can pass through.
-    pub(crate) fn depth(&self) -> u64 {
-        let sources = match &self.source {
-            Source::Merge { sources }
-            | Source::Concat { sources }
-            | Source::CombineLatest { sources } => &sources[..],
-            _ => &[],
-        };
-        let stage = |operator: &Operator| 1 + operator.inner().map_or(0, Self::depth);
-        let deepest = sources.iter().map(Self::depth).max().unwrap_or(0);
-        1 + deepest + self.pipe.iter().map(stage).sum::<u64>()
-    }
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(tag = "from", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Source {
-    Of {
-        values: Rc<[Value]>,
-    },
-    Interval {
-        ms: Millis,
-        on: Kind,
-    },
-    Timer {
-        ms: Millis,
-        on: Kind,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        period: Option<Millis>,
-    },
-    Subject {
-        name: String,
-    },
-    Cold {
-        events: Rc<[Event]>,
-    },
-    Scheduled {
-        values: Rc<[Value]>,
-        on: Kind,
-    },
-    /// Sends the milliseconds since subscribing.
-    AnimationFrames {},
-    Empty {},
-    Never {},
-    Throw {
-        text: String,
-    },
-    Merge {
-        sources: Vec<Pipeline>,
-    },
-    Concat {
-        sources: Vec<Pipeline>,
-    },
-    CombineLatest {
-        sources: Vec<Pipeline>,
-    },
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(tag = "op", rename_all = "snake_case", deny_unknown_fields)]
-pub enum Operator {
-    SubscribeOn {
-        on: Kind,
-        ms: Millis,
-    },
-    ObserveOn {
-        on: Kind,
-        ms: Millis,
-    },
-    Delay {
-        on: Kind,
-        ms: Millis,
-    },
-    Take {
-        count: usize,
-    },
-    DebounceTime {
-        on: Kind,
-        ms: Millis,
-    },
-    ThrottleTime {
-        on: Kind,
-        ms: Millis,
-        leading: bool,
-        trailing: bool,
-    },
-    AuditTime {
-        on: Kind,
-        ms: Millis,
-    },
-    SampleTime {
-        on: Kind,
-        ms: Millis,
-    },
-    BufferTime(Spans),
-    /// Merges the windows, each between an `"open"` and a `"close"`.
-    WindowTime(Spans),
-    Timeout {
-        on: Kind,
-        ms: Millis,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        first: Option<Millis>,
-        /// The fall-back.
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        inner: Option<Box<Pipeline>>,
-    },
-    /// Sends `[value, ms]`.
-    Timestamp {},
-    /// Sends `[value, ms]`.
-    TimeInterval {},
-    Retry(Rounds),
-    Repeat(Rounds),
-    /// Feeds a `ReplaySubject` at once, and subscribes to that after `ms`.
-    Replay {
-        ms: Millis,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        max_size: Option<NonZeroUsize>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        window: Option<Millis>,
-    },
-    /// Merges two subscribers to the shared source. The second joins after `ms`.
-    Share {
-        ms: Millis,
-    },
-    TakeUntil {
-        inner: Box<Pipeline>,
-    },
-    SwitchMap {
-        inner: Box<Pipeline>,
-    },
-    MergeMap {
-        inner: Box<Pipeline>,
-        #[serde(default, skip_serializing_if = "Option::is_none")]
-        limit: Option<NonZeroUsize>,
-    },
-    ConcatMap {
-        inner: Box<Pipeline>,
-    },
-    WithLatestFrom {
-        inner: Box<Pipeline>,
-    },
-    CatchError {
-        inner: Box<Pipeline>,
-    },
-    Skip {
-        count: usize,
-    },
-    StartWith {
-        value: Value,
-    },
-    Collect {},
-}
-
-impl Operator {
-    fn inner(&self) -> Option<&Pipeline> {
-        match self {
-            Self::Timeout { inner, .. } => inner.as_deref(),
-            Self::TakeUntil { inner }
-            | Self::SwitchMap { inner }
-            | Self::MergeMap { inner, .. }
-            | Self::ConcatMap { inner }
-            | Self::WithLatestFrom { inner }
-            | Self::CatchError { inner } => Some(inner),
-            _ => None,
+fn source(source: &Source, world: &World) -> Stream {
+    let all = |sources: &[Pipeline]| Vec::from_iter(sources.iter().map(|it| build(it, world)));
+    match source {
+        Source::Of { values } => from_iter(metered(values, world)).fallible().boxed(),
+        Source::Interval { ms, on } => numbers(interval(ms.0).on(world.scheduler(*on))),
+        Source::Timer { ms, on, period } => {
+            let timer = timer(ms.0).on(world.scheduler(*on));
+            match period {
+                Some(period) => numbers(timer.period(period.0)),
+                None => numbers(timer),
+            }
         }
+        Source::Subject { name } => world.subject(name).boxed(),
+        Source::Cold { events } => cold(events.clone()),
+        Source::Scheduled { values, on } => scheduled(metered(values, world), world.scheduler(*on))
+            .fallible()
+            .boxed(),
+        Source::AnimationFrames {} => animation_frames()
+            .map(|frame| json!(Millis(frame.elapsed)))
+            .fallible()
+            .boxed(),
+        Source::Empty {} => empty().boxed(),
+        Source::Never {} => never().boxed(),
+        Source::Throw { text } => throw(text.clone()).boxed(),
+        Source::Merge { sources } => merge(all(sources)).boxed(),
+        Source::Concat { sources } => concat(all(sources)).boxed(),
+        Source::CombineLatest { sources } => combine_latest(all(sources)).map(Value::Array).boxed(),
     }
 }
 
-/// The options of `buffer_time` and `window_time`.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Spans {
-    pub on: Kind,
-    pub ms: Millis,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub every: Option<Millis>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub max_size: Option<NonZeroUsize>,
+fn apply(operator: &Operator, source: Stream, world: &World) -> Stream {
+    let on = |kind: &Kind| world.scheduler(*kind);
+    let each_to = |inner: &Pipeline| {
+        let inner = rationed(build(inner, world), world);
+        move |_| inner.clone()
+    };
+    match operator {
+        Operator::SubscribeOn { on: kind, ms } => source.subscribe_on(on(kind)).after(ms.0).boxed(),
+        Operator::ObserveOn { on: kind, ms } => world.parts.observe_on(source, on(kind), ms.0),
+        Operator::Delay { on: kind, ms } => source.delay(ms.0).on(on(kind)).boxed(),
+        Operator::Take { count } => source.take(*count).boxed(),
+        Operator::DebounceTime { on: kind, ms } => source.debounce_time(ms.0).on(on(kind)).boxed(),
+        Operator::ThrottleTime {
+            on: kind,
+            ms,
+            leading,
+            trailing,
+        } => source
+            .throttle_time(ms.0)
+            .on(on(kind))
+            .leading(*leading)
+            .trailing(*trailing)
+            .boxed(),
+        Operator::AuditTime { on: kind, ms } => source.audit_time(ms.0).on(on(kind)).boxed(),
+        Operator::SampleTime { on: kind, ms } => source.sample_time(ms.0).on(on(kind)).boxed(),
+        Operator::BufferTime(spans) => buffers(spans, source, world),
+        Operator::WindowTime(spans) => windows(spans, source, world),
+        Operator::Timeout {
+            on: kind,
+            ms,
+            first,
+            inner,
+        } => {
+            let fail = || throw("timeout".to_owned()).boxed();
+            let other = inner.as_ref().map_or_else(fail, |it| build(it, world));
+            let timeout = source.timeout(ms.0).first_within(first.unwrap_or(*ms).0);
+            timeout.fall_back(other).on(on(kind)).boxed()
+        }
+        Operator::Timestamp {} => source
+            .timestamp()
+            .map(|it| json!([it.value, Millis(it.timestamp)]))
+            .boxed(),
+        Operator::TimeInterval {} => source
+            .time_interval()
+            .map(|it| json!([it.value, Millis(it.interval)]))
+            .boxed(),
+        Operator::Retry(rounds) => paced(
+            rounds.ms,
+            rationed(source, world).retry(rounds.count),
+            world,
+        ),
+        Operator::Repeat(rounds) => paced(
+            rounds.ms,
+            rationed(source, world).repeat(rounds.count),
+            world,
+        ),
+        Operator::Replay {
+            ms,
+            max_size,
+            window,
+        } => replay(
+            source,
+            ms.0,
+            or_unlimited(*max_size),
+            window.map_or(Duration::MAX, |it| it.0),
+        ),
+        Operator::Share { ms } => {
+            let (source, delay) = (rationed(source, world), ms.0);
+            defer(move || {
+                let shared = source.share();
+                shared
+                    .clone()
+                    .merge(shared.subscribe_on(Async).after(delay))
+            })
+            .boxed()
+        }
+        Operator::TakeUntil { inner } => source.take_until(build(inner, world)).boxed(),
+        Operator::SwitchMap { inner } => source.switch_map(each_to(inner)).boxed(),
+        Operator::MergeMap { inner, limit } => source
+            .merge_map(each_to(inner))
+            .limit(or_unlimited(*limit))
+            .boxed(),
+        Operator::ConcatMap { inner } => source.concat_map(each_to(inner)).boxed(),
+        Operator::WithLatestFrom { inner } => source
+            .with_latest_from(build(inner, world))
+            .map(|pair| json!(pair))
+            .boxed(),
+        Operator::CatchError { inner } => {
+            let inner = build(inner, world);
+            source.catch_error(|_| inner).boxed()
+        }
+        Operator::Skip { count } => source.skip(*count).boxed(),
+        Operator::StartWith { value } => source.start_with(value.clone()).boxed(),
+        Operator::Collect {} => source.collect().map(Value::Array).boxed(),
+    }
 }
 
-/// The options of `retry` and `repeat`. `ms` is a pause on the async scheduler.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields)]
-pub struct Rounds {
-    pub count: usize,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub ms: Option<Millis>,
+fn buffers(spans: &Spans, source: Stream, world: &World) -> Stream {
+    let mut buffers = source.buffer_time(spans.ms.0).on(world.scheduler(spans.on));
+    if let Some(every) = spans.every {
+        buffers = buffers.every(every.0);
+    }
+    buffers
+        .max_size(or_unlimited(spans.max_size))
+        .map(Value::Array)
+        .boxed()
 }
 
-/// When a cold source sends what.
-#[derive(Clone, Debug, Deserialize, Serialize)]
-pub struct Event(
-    pub Millis,
-    pub EventKind,
-    #[serde(default, skip_serializing_if = "Value::is_null")] pub Value,
-);
+fn windows(spans: &Spans, source: Stream, world: &World) -> Stream {
+    let mut windows = source.window_time(spans.ms.0).on(world.scheduler(spans.on));
+    if let Some(every) = spans.every {
+        windows = windows.every(every.0);
+    }
+    let close = of([json!("close")]).fallible();
+    windows
+        .max_size(or_unlimited(spans.max_size))
+        .merge_map(move |window| window.start_with(json!("open")).concat(close.clone()))
+        .boxed()
+}
 
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum EventKind {
-    Next,
-    Error,
-    Complete,
+fn paced<const RETRY: bool>(
+    pause: Option<Millis>,
+    rounds: operators::Rounds<Stream, BackOff, RETRY>,
+    world: &World,
+) -> Stream {
+    match pause {
+        Some(ms) => rounds.after(ms.0).on(world.scheduler(Kind::Async)).boxed(),
+        None => rounds.boxed(),
+    }
+}
+
+fn replay(source: Stream, delay: Duration, max_size: usize, window: Duration) -> Stream {
+    create(move |out: Subscriber<Value, String>| {
+        let subject = ReplaySubject::new().max_size(max_size).window(window);
+        let stream = out.subscription().clone();
+        source.attach(subject.clone(), &stream.child());
+        subject
+            .subscribe_on(Async)
+            .after(delay)
+            .attach(out, &stream.child());
+    })
+    .boxed()
+}
+
+fn or_unlimited(limit: Option<NonZeroUsize>) -> usize {
+    limit.map_or(usize::MAX, NonZeroUsize::get)
+}
+
+/// `source`, for as many subscriptions as the budget allows: a loop needs no values to be endless.
+fn rationed(source: Stream, world: &World) -> Stream {
+    let budget = world.budget.clone();
+    defer(move || match budget.spend(Cost::Value) {
+        true => source,
+        false => never().boxed(),
+    })
+    .boxed()
+}
+
+/// The values, for as long as the budget lasts: nested synchronous sources multiply.
+fn metered(values: &Rc<[Value]>, world: &World) -> impl Iterator<Item = Value> + Clone + 'static {
+    let (values, budget) = (values.clone(), world.budget.clone());
+    (0..values.len())
+        .map_while(move |index| budget.spend(Cost::Value).then(|| values[index].clone()))
+}
+
+fn numbers(
+    source: impl Observable<Item = u64, Error = std::convert::Infallible> + Clone,
+) -> Stream {
+    source.map(Value::from).fallible().boxed()
+}
+
+fn cold(events: Rc<[Event]>) -> Stream {
+    let start = move |out: Subscriber<Value, String>| {
+        for event @ Event(ms, kind, value) in events.iter() {
+            let notification = match kind {
+                EventKind::Next => Notification::Next(value.clone()),
+                EventKind::Error => Notification::Error(event.error_text()),
+                EventKind::Complete => Notification::Complete,
+            };
+            let later = out.clone();
+            out.subscription()
+                .add(host::set_timeout(ms.0, move || later.notify(notification)));
+        }
+    };
+    create(start).boxed()
 }

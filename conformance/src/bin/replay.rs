@@ -7,7 +7,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use conformance::{run, Library, Program};
+use conformance::{run, Library};
+use conformance_core::parse_line;
 
 const USAGE: &str = "usage: replay [--max-memory MIB] < CASES.jsonl";
 
@@ -75,17 +76,9 @@ fn replay_all() -> Result<(), Box<dyn Error>> {
 }
 
 fn replay(line: io::Result<String>, out: &mut impl Write) -> Result<(), Box<dyn Error>> {
-    let line = line?;
-    let json = line.trim_start_matches('\u{feff}');
-    if json.trim().is_empty() {
+    let Some(program) = parse_line(&line?)? else {
         return Ok(());
-    }
-    // serde_json counts lines itself, and every case is its line 1.
-    let program: Program = serde_json::from_str(json).map_err(|error| {
-        error
-            .to_string()
-            .replace(" at line 1 column ", " at column ")
-    })?;
+    };
     serde_json::to_writer(&mut *out, &run(&program, Library)?)?;
     writeln!(out)?;
     Ok(out.flush()?)
