@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Does an exercise with the real command, in a scratch folder so that no reader's work is touched.
+# Does an exercise and a check with the real commands, in a scratch folder so that no reader's work is touched.
 
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
@@ -22,10 +22,14 @@ echo 'const WRONG: u8 = "";' >>"$work"
 expect 1 'error[E0308]'
 
 cp book/exercises/solutions/batch.rs "$work"
-expect 0 'cases pass.'
+expect 0 ' passed, 0 failed'
 cmp book/exercises/solutions/batch.rs "$work"
 
 # A file that is older than the last build is still the one that is graded.
 cp book/exercises/skeletons/animation_frame.rs "$work"
 touch -t 200001010000 "$work"
 expect 1 'not yet implemented'
+
+# Paths are the caller's, and the counts come last.
+(cd conformance && cargo xtask check delay .. --cases cases/observe.jsonl) | tail -n 1 |
+  grep -x '150 passed, 0 failed, 0 not applicable'

@@ -1,8 +1,4 @@
-use std::fs;
-
 use anyhow::Result;
-
-use crate::{root, serve::serve, wasm};
 
 /// Builds the browser example, examples/animation, and serves it on loopback.
 #[derive(clap::Args)]
@@ -13,16 +9,5 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    serve("the animation", args.port, || {
-        let site = root().join("target/animation");
-        let example = [
-            "--package=rx-scheduler",
-            "--example=animation",
-            "--features=browser",
-        ];
-        wasm::build(&example, "animation", &site)?;
-        let page = root().join("examples/animation/index.html");
-        fs::copy(page, site.join("index.html"))?;
-        Ok(site)
-    })
+    xtask::hand_over("xtask-web", ["animation", &args.port.to_string()])
 }

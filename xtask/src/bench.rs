@@ -17,5 +17,5 @@ pub fn run(args: Args) -> Result<()> {
         "--",
     ];
     command.extend(args.options.iter().map(String::as_str));
-    crate::cargo(&command)
+    xtask::cargo(&command)
 }

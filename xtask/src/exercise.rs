@@ -1,9 +1,8 @@
+use std::env;
 use std::path::{self, PathBuf};
-use std::process::{self, Command};
 
 use anyhow::Result;
-
-use crate::root;
+use exercise_folder::{Exercise, Folder};
 
 /// Gives you an exercise's skeleton to fill in, and grades your work.
 #[derive(clap::Args)]
@@ -16,14 +15,21 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let folder = args.folder.unwrap_or_else(|| root().join("my-exercises"));
-    let status = Command::new(env!("CARGO"))
-        .args(["run", "--quiet", "--package=exercises", "--manifest-path"])
-        .arg(root().join("Cargo.toml"))
-        .arg("--")
-        .arg(path::absolute(folder)?)
-        .args(args.name)
-        .status()?;
-    // The grader has said what is wrong, and its count should be the last line.
-    process::exit(status.code().unwrap_or(1))
+    let Some(name) = args.name else {
+        println!("{}", Exercise::list());
+        return Ok(());
+    };
+    let parent = args
+        .folder
+        .unwrap_or_else(|| xtask::root().join("my-exercises"));
+    let folder = Folder::prepare(&path::absolute(parent)?, Exercise::find(&name)?)?;
+    let work = folder.work.strip_prefix(env::current_dir()?);
+    let work = work.unwrap_or(&folder.work).display();
+    if folder.is_new {
+        println!("Copied the skeleton to {work}");
+        println!("Fill it in, and run this command again as you go.\n");
+    } else {
+        println!("Grading {work}\n");
+    }
+    xtask::exec(folder.command())
 }

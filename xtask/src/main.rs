@@ -1,11 +1,8 @@
 //! The project's commands: `cargo xtask NAME`.
 
-mod wasm;
+use std::process::ExitCode;
 
-use std::path::Path;
-use std::process;
-
-use anyhow::{ensure, Result};
+use anyhow::Result;
 use clap::Parser;
 
 /// Declares each subcommand: a module with `Args`, whose rustdoc is its help, and `run`.
@@ -20,8 +17,8 @@ macro_rules! subcommands {
             $($variant($module::Args),)*
         }
 
-        fn main() -> Result<()> {
-            match Command::parse() {
+        fn run(command: Command) -> Result<()> {
+            match command {
                 $(Command::$variant(args) => $module::run(args),)*
             }
         }
@@ -32,23 +29,16 @@ subcommands! {
     Animation => animation,
     Bench => bench,
     Book => book,
+    Check => check,
     Exercise => exercise,
     Playground => playground,
     Serve => serve,
 }
 
-/// The root of the repository.
-fn root() -> &'static Path {
-    let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    package.parent().expect("the package is in a workspace")
-}
-
-/// Runs cargo at the root. Heavy tools are packages of their own, built only when they are run.
-fn cargo(args: &[&str]) -> Result<()> {
-    let status = process::Command::new(env!("CARGO"))
-        .args(args)
-        .current_dir(root())
-        .status()?;
-    ensure!(status.success(), "`cargo {}` failed", args.join(" "));
-    Ok(())
+fn main() -> ExitCode {
+    let Err(error) = run(Command::parse()) else {
+        return ExitCode::SUCCESS;
+    };
+    eprintln!("error: {error:#}");
+    ExitCode::FAILURE
 }

@@ -17,7 +17,7 @@
 
 use std::time::Duration;
 
-use rx_scheduler::observable::Notification;
+use rx_scheduler::observable::{observer, Notification};
 use rx_scheduler::prelude::*;
 
 /// The pipeline so far, and how to deliver what comes out of it.
@@ -42,19 +42,19 @@ impl<S: Observable, Sch: Scheduler> Observable for MyObserveOn<S, Sch> {
     type Error = S::Error;
 
     /// Called once for each subscriber.
-    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+    fn attach(self, destination: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         todo!("`attach` must attach an observer to the source that schedules each notification")
     }
 }
 
 // Hints. Each gives away more than the last.
 //
-// 1. Many actions must share one observer. `Subscriber::new(observer, subscription)` gives a handle
-//    that you can clone, and sees to rule 5. Its `notify` takes any `Notification`.
+// 1. Many actions must share one observer. `Subscriber::new(destination, subscription)` gives a
+//    handle that you can clone, and sees to rule 5. Its `notify` takes any `Notification`.
 //
-// 2. Write a struct that holds the subscriber, the scheduler and the delay, and implement
-//    `Observer` for it: `on_next`, `on_error` and `on_complete` can share one `send`. Its type
-//    parameters for values and errors need to be `'static`.
+// 2. `observer(next, error, complete)` makes the source's observer from three closures, which can
+//    share one `send`. Or write a struct that holds the subscriber, the scheduler and the delay,
+//    and implement `Observer` for it. Its type parameters for values and errors must be `'static`.
 //
 // 3. A source closes the subscription that it was given when it ends, so give it
 //    `subscription.child()`. `add` each action to `subscription` itself.

@@ -24,9 +24,9 @@ impl<S: Observable, Sch: Scheduler> Observable for MyObserveOn<S, Sch> {
     type Item = S::Item;
     type Error = S::Error;
 
-    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+    fn attach(self, destination: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let relay = Relay {
-            out: Subscriber::new(observer, subscription),
+            out: Subscriber::new(destination, subscription),
             scheduler: self.scheduler,
             delay: self.delay,
         };

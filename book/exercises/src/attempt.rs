@@ -7,29 +7,24 @@ use std::time::Duration;
 
 use conformance::streams::Stream;
 use conformance::{run_within, Handle, Kind, Library, Program, Schedulers, Work};
+use grader::NEVER_IDLE;
 use rx_scheduler::host::{Host, HostContext};
 use rx_scheduler::scheduler::{AnyScheduler, Batch, OnFailure, Trampoline};
 use rx_scheduler::{AnimationFrame, Asap, Async, Scheduler};
-use serde::{Deserialize, Serialize};
 
 use crate::spy::{Spy, Usage, CALLBACK_LIMIT};
 use crate::submission::{scheduler, Part};
 
-/// The last line of the trace of a program that was cut off.
-pub(crate) const NEVER_IDLE: &str = "never idle";
-
 /// Everything that is graded about one run of a program.
-#[derive(Debug, Deserialize, Serialize)]
-pub(crate) struct Attempt {
+#[derive(Debug)]
+pub(crate) struct Outcome {
     pub(crate) trace: Vec<String>,
     pub(crate) usage: Usage,
     /// Whether something still held the host when the program had been dropped.
     pub(crate) leaked: bool,
-    /// The first panic that the program did not ask for. The worker's panic hook fills it in.
-    pub(crate) panic: Option<String>,
 }
 
-impl Attempt {
+impl Outcome {
     /// Runs `program` on the library, but for `part`.
     pub(crate) fn run(program: &Program, part: Option<&Part>) -> Self {
         let usage = Rc::new(Cell::default());
@@ -53,7 +48,6 @@ impl Attempt {
             trace,
             usage: usage.get(),
             leaked: Rc::strong_count(&usage) > 1,
-            panic: None,
         }
     }
 }

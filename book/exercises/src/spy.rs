@@ -5,13 +5,12 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use rx_scheduler::host::{self, Delegate, FrameId, Host, MicrotaskId, Task, TimerId};
-use serde::{Deserialize, Serialize};
 
 /// No case needs nearly so many callbacks.
 pub(crate) const CALLBACK_LIMIT: u64 = 1_000;
 
 /// How much the schedulers used the host in one program.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Usage {
     pub(crate) intervals: u64,
     pub(crate) microtasks: u64,

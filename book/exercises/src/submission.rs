@@ -2,6 +2,7 @@
 
 use std::panic::resume_unwind;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use conformance::streams::Stream;
@@ -11,32 +12,28 @@ use rx_scheduler::scheduler::{AnyScheduler, OnFailure, Place, Policy, Ticket};
 use rx_scheduler::{Observable, Scheduler};
 use serde_json::Value;
 
-use crate::attempt::Attempt;
+use crate::attempt::Outcome;
 use crate::{AsyncAction, Work};
-
-/// The files of cases that use only what the first part of the book teaches.
-const CASE_FILES: [&str; 3] = ["schedulers", "observe", "departures"];
-/// Cases for mistakes that those files miss.
-const OWN_CASES: &str = include_str!("../cases.jsonl");
 
 /// One part of the library, written again by the reader.
 pub struct Submission(pub(crate) Part);
 
 #[derive(Clone)]
 pub(crate) enum Part {
-    Action(Rc<MakeAction>),
-    Policy(Kind, Rc<MakeScheduler>),
-    ObserveOn(Rc<dyn Fn(Stream, AnyScheduler, Duration) -> Stream>),
+    Action(Arc<MakeAction>),
+    Policy(Kind, Arc<MakeScheduler>),
+    ObserveOn(Arc<MakeOperator>),
 }
 
-type MakeAction = dyn Fn(Rc<dyn Host>, conformance::Work) -> Rc<dyn Handle>;
-type MakeScheduler = dyn Fn(Rc<dyn Host>, OnFailure) -> AnyScheduler;
+type MakeAction = dyn Fn(Rc<dyn Host>, conformance::Work) -> Rc<dyn Handle> + Send + Sync;
+type MakeScheduler = dyn Fn(Rc<dyn Host>, OnFailure) -> AnyScheduler + Send + Sync;
+type MakeOperator = dyn Fn(Stream, AnyScheduler, Duration) -> Stream + Send + Sync;
 type MakePolicy<P> = fn(Rc<dyn Host>, OnFailure) -> Rc<P>;
 
 impl Submission {
     /// The action behind every `schedule` step on the async scheduler.
     pub fn async_action<A: AsyncAction>(new: fn(Rc<dyn Host>, Work<A>) -> Rc<A>) -> Self {
-        Self(Part::Action(Rc::new(move |host, mut work| {
+        Self(Part::Action(Arc::new(move |host, mut work| {
             let work: Work<A> = Box::new(move |action| work(Rc::new(Held(action.clone()))));
             Rc::new(Held(new(host, work)))
         })))
@@ -62,32 +59,25 @@ impl Submission {
     where
         O: Observable<Item = Value, Error = String> + Clone,
     {
-        Self(Part::ObserveOn(Rc::new(move |source, scheduler, delay| {
-            new(source, scheduler, delay).boxed()
-        })))
+        Self(Part::ObserveOn(Arc::new(
+            move |source, scheduler, delay| new(source, scheduler, delay).boxed(),
+        )))
     }
 
     fn policy<P: Policy>(kind: Kind, new: MakePolicy<P>) -> Self {
         let make = move |host, on_failure| scheduler(new(host, on_failure));
-        Self(Part::Policy(kind, Rc::new(make)))
+        Self(Part::Policy(kind, Arc::new(make)))
     }
 
-    /// The cases that fail when this part is broken, smallest first. Runs none of the reader's code.
-    pub(crate) fn cases(&self) -> Vec<Case> {
+    /// The cases that fail when this part is broken, and the others. Runs none of the reader's code.
+    pub(crate) fn cases(&self) -> (Vec<Case>, Vec<Case>) {
         let broken = match self.0 {
-            Part::Action(_) => Part::Action(Rc::new(|_, _| fail())),
+            Part::Action(_) => Part::Action(Arc::new(|_, _| fail())),
             Part::Policy(kind, _) => Self::policy(kind, |host, _| Rc::new(Broken(host))).0,
-            Part::ObserveOn(_) => Part::ObserveOn(Rc::new(|_, _, _| fail())),
+            Part::ObserveOn(_) => Part::ObserveOn(Arc::new(|_, _, _| fail())),
         };
-        let mut cases = Vec::from_iter(CASE_FILES.into_iter().flat_map(conformance::cases));
-        let parse = |line| serde_json::from_str::<Case>(line).expect("a well-formed case");
-        cases.extend(OWN_CASES.lines().map(parse));
-        cases.retain(|case| Attempt::run(&case.program, Some(&broken)).trace != case.expect);
-        cases.sort_by_cached_key(|case| {
-            let text = case.program.to_string();
-            (text.lines().count() + case.expect.len(), text.len())
-        });
-        cases
+        let reaches = |case: &Case| Outcome::run(&case.program, Some(&broken)).trace != case.expect;
+        grader::built_in_cases().into_iter().partition(reaches)
     }
 }
 

@@ -1,9 +1,9 @@
 //! Names on the command line, and the reader's folder.
 
 use std::fs;
-use std::process::Command;
+use std::path::Path;
 
-use exercises::{Exercise, Folder, EXERCISES};
+use exercise_folder::{Exercise, Folder, EXERCISES};
 use pretty_assertions::assert_eq;
 
 #[test]
@@ -41,14 +41,45 @@ fn other_spellings_name_the_same_exercise() {
 }
 
 #[test]
-fn no_name_or_a_wrong_one_lists_the_exercises() {
+fn a_wrong_name_lists_the_exercises() {
+    let text = Exercise::find("../asap").unwrap_err().to_string();
+    assert!(EXERCISES.iter().all(|e| text.contains(e.name)), "{text}");
+}
+
+/// `saved/` is a solved exercise, as an earlier version of the command wrote and built it.
+#[test]
+fn a_folder_that_a_reader_saved_long_ago_is_graded_and_left_alone() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap();
+    let manifest = include_str!("saved/Cargo.toml.txt")
+        .replace("ROOT", &root.to_string_lossy().replace('\\', "/"));
+    let files = [
+        ("Cargo.toml", &*manifest),
+        ("grade.rs", include_str!("saved/grade.rs.txt")),
+        ("queue.rs", include_str!("saved/queue.rs.txt")),
+    ];
     let parent = tempfile::tempdir().unwrap();
-    for name in [None, Some("../asap")] {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_exercise"));
-        let output = command.arg(parent.path()).args(name).output().unwrap();
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        assert!(EXERCISES.iter().all(|e| text.contains(e.name)), "{text}");
-        assert_eq!(output.status.success(), name.is_none());
+    let saved = parent.path().join("queue");
+    fs::create_dir(&saved).unwrap();
+    fs::write(
+        saved.join("Cargo.lock"),
+        include_str!("saved/Cargo.lock.txt"),
+    )
+    .unwrap();
+    for (name, text) in files {
+        fs::write(saved.join(name), text).unwrap();
     }
-    assert_eq!(fs::read_dir(parent.path()).unwrap().count(), 0);
+
+    let folder = Folder::prepare(parent.path(), Exercise::find("queue").unwrap()).unwrap();
+    let output = folder.command().output().unwrap();
+    let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(
+        output.status.success() && text.contains(" 0 failed"),
+        "{text}"
+    );
+    for (name, text) in files {
+        assert_eq!(fs::read_to_string(saved.join(name)).unwrap(), text);
+    }
 }

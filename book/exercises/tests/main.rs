@@ -64,9 +64,8 @@ files! { crate::is_unwritten:
 }
 
 #[test]
-fn the_library_passes_the_graders_own_cases() {
-    for line in include_str!("../cases.jsonl").lines() {
-        let case: conformance::Case = serde_json::from_str(line).unwrap();
+fn the_library_passes_the_graders_cases() {
+    for case in grader::built_in_cases() {
         let trace = conformance::run(&case.program, conformance::Library);
         assert_eq!(trace, Ok(case.expect), "{}", case.name);
     }
@@ -78,7 +77,7 @@ mod mistakes {
 }
 
 fn passes(report: Report) {
-    assert!(report.is_pass() && report.total >= 50, "{report}");
+    assert!(report.is_pass() && report.passed >= 50, "{report}");
 }
 
 fn is_unwritten(report: Report) {
@@ -116,7 +115,7 @@ fn the_chapter_has_the_skeletons_rules_and_hints() {
         Vec::from_iter(words).join(" ")
     };
     let chapter = words(CHAPTER);
-    for exercise in &exercises::EXERCISES {
+    for exercise in &exercise_folder::EXERCISES {
         let skeleton = words(exercise.skeleton);
         let (_, rules) = skeleton.split_once("# Rules ").unwrap();
         let (rules, _) = rules.split_once(" Hints are").unwrap();

@@ -30,7 +30,7 @@ impl Folder {
         let path = parent.join(exercise.name);
         fs::create_dir_all(&path).with_context(|| format!("cannot create {}", path.display()))?;
         let (work, manifest) = (path.join(exercise.file_name()), path.join("Cargo.toml"));
-        // The same versions as the workspace, so that what it has compiled serves here too.
+        // The same versions as the workspace, so that its downloads and builds serve here too.
         let lockfile = fs::read_to_string(root().join("Cargo.lock"))?;
         create(&path.join("Cargo.lock"), &lockfile)?;
         create(&manifest, &manifest_text(&path, exercise)?)?;
@@ -58,7 +58,10 @@ impl Folder {
 
 fn root() -> &'static Path {
     let package = Path::new(env!("CARGO_MANIFEST_DIR"));
-    package.ancestors().nth(2).expect("it is in book/exercises")
+    package
+        .ancestors()
+        .nth(3)
+        .expect("it is in book/exercises/folder")
 }
 
 /// Writes the file unless it exists, and returns whether it did.
@@ -76,9 +79,8 @@ fn manifest_text(folder: &Path, exercise: &Exercise) -> Result<String> {
         Ok(inside) => inside.iter().map(|_| "..").collect(),
         Err(_) => root().to_owned(),
     };
-    // A JSON string is a TOML string too.
-    let grader = serde_json::to_string(&library.join("book/exercises"))?;
-    let library = serde_json::to_string(&library)?;
+    let grader = toml_string(&library.join("book/exercises"));
+    let library = toml_string(&library);
     let name = exercise.name;
     Ok(format!(
         r#"[package]
@@ -103,6 +105,14 @@ debug = "line-tables-only"
 debug = false
 "#
     ))
+}
+
+fn toml_string(path: &Path) -> String {
+    let escaped = path
+        .to_string_lossy()
+        .replace('\\', r"\\")
+        .replace('"', r#"\""#);
+    format!("\"{escaped}\"")
 }
 
 fn main_text(exercise: &Exercise) -> String {

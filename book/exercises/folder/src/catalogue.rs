@@ -9,7 +9,7 @@ pub struct Exercise {
     pub name: &'static str,
     /// The file that the reader starts from.
     pub skeleton: &'static str,
-    /// The function that the file must have. [`Submission`](crate::Submission) has its namesake.
+    /// The function that the file must have. `exercises::Submission` has its namesake.
     pub(crate) entry: &'static str,
     task: &'static str,
 }
@@ -18,31 +18,31 @@ pub struct Exercise {
 pub static EXERCISES: [Exercise; 5] = [
     Exercise {
         name: "async",
-        skeleton: include_str!("../skeletons/async.rs"),
+        skeleton: include_str!("../../skeletons/async.rs"),
         entry: "async_action",
         task: "an action that requests, keeps and recycles an interval",
     },
     Exercise {
         name: "asap",
-        skeleton: include_str!("../skeletons/asap.rs"),
+        skeleton: include_str!("../../skeletons/asap.rs"),
         entry: "asap",
         task: "a batch behind one microtask",
     },
     Exercise {
         name: "animation-frame",
-        skeleton: include_str!("../skeletons/animation_frame.rs"),
+        skeleton: include_str!("../../skeletons/animation_frame.rs"),
         entry: "animation_frame",
         task: "a batch behind one frame callback",
     },
     Exercise {
         name: "queue",
-        skeleton: include_str!("../skeletons/queue.rs"),
+        skeleton: include_str!("../../skeletons/queue.rs"),
         entry: "queue",
         task: "a trampoline that runs work at once, but never recursively",
     },
     Exercise {
         name: "observe-on",
-        skeleton: include_str!("../skeletons/observe_on.rs"),
+        skeleton: include_str!("../../skeletons/observe_on.rs"),
         entry: "observe_on",
         task: "an operator that delivers through any scheduler",
     },

@@ -6,26 +6,13 @@ use std::process::{Command, Stdio};
 use anyhow::{ensure, Context, Result};
 use cargo_metadata::Message;
 use wasm_bindgen_cli_support::Bindgen;
-
-use crate::root;
-
-const TARGET: &str = "wasm32-unknown-unknown";
-
-/// Whether the compiler has the standard library for wasm.
-pub fn has_target() -> Result<bool> {
-    let output = Command::new("rustc")
-        .args(["--print=target-libdir", "--target", TARGET])
-        .current_dir(root())
-        .output()
-        .context("cannot run rustc")?;
-    Ok(Path::new(String::from_utf8(output.stdout)?.trim_end()).is_dir())
-}
+use xtask::{root, WASM_TARGET};
 
 /// Runs `cargo build` with `args` for wasm, and writes the ES module `NAME.js` and its
 /// `NAME_bg.wasm` to `folder`.
 pub fn build(args: &[&str], name: &str, folder: &Path) -> Result<()> {
     let output = Command::new(env!("CARGO"))
-        .args(["build", "--target", TARGET])
+        .args(["build", "--target", WASM_TARGET])
         .arg("--message-format=json-render-diagnostics")
         .args(args)
         .current_dir(root())
@@ -33,7 +20,7 @@ pub fn build(args: &[&str], name: &str, folder: &Path) -> Result<()> {
         .output()?;
     ensure!(
         output.status.success(),
-        "the wasm build failed. If the target is missing, run `rustup target add {TARGET}`"
+        "the wasm build failed. If the target is missing, run `rustup target add {WASM_TARGET}`"
     );
     let module = Message::parse_stream(&output.stdout[..])
         .flat_map(|message| match message {
