@@ -1,7 +1,7 @@
-use std::env;
 use std::path::{self, PathBuf};
+use std::{env, process};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use exercise_folder::{Exercise, Folder};
 
 /// Gives you an exercise's skeleton to fill in, and grades your work.
@@ -31,5 +31,7 @@ pub fn run(args: Args) -> Result<()> {
     } else {
         println!("Grading {work}\n");
     }
-    xtask::exec(folder.command())
+    let status = folder.command().status().context("cannot run cargo")?;
+    // The grader has said what is wrong, and its counts should be the last line.
+    process::exit(i32::from(!status.success()))
 }

@@ -33,19 +33,14 @@ pub fn hand_over(package: &str, args: impl IntoIterator<Item: AsRef<OsStr>>) -> 
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["run", "--quiet", "--package", package, "--manifest-path"]);
     cargo.arg(root().join("Cargo.toml")).arg("--").args(args);
-    exec(cargo)
-}
-
-/// Runs `command` in place of this process, and returns only if it cannot.
-pub fn exec(mut command: Command) -> Result<()> {
     #[cfg(unix)]
-    let error = std::os::unix::process::CommandExt::exec(&mut command);
+    let error = std::os::unix::process::CommandExt::exec(&mut cargo);
     #[cfg(not(unix))]
-    let error = match command.status() {
+    let error = match cargo.status() {
         Ok(status) => std::process::exit(status.code().unwrap_or(1)),
         Err(error) => error,
     };
-    Err(error).with_context(|| format!("cannot run {:?}", command.get_program()))
+    Err(error).context("cannot run cargo")
 }
 
 /// Whether the compiler has the standard library for wasm.

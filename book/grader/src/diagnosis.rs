@@ -49,11 +49,16 @@ impl<'a> Difference<'a> {
             false => [wanted.text, got.text],
         };
         let writers = Vec::from_iter(suspects.into_iter().filter_map(|text| self.writer(text)));
-        let scheduled = writers.iter().find_map(|step| match step {
+        let rules = Vec::from_iter(writers.iter().filter_map(|step| match step {
             Step::Schedule { id, on, ms, .. } => Some(self.for_action(id, *on, ms.0.is_zero())),
             Step::Subscribe { to, .. } => Some(self.for_subscriber(to)),
             _ => None,
-        });
+        }));
+        // When a notification swaps places with an action, the operator is the newer code.
+        let scheduled = rules
+            .iter()
+            .copied()
+            .min_by_key(|rule| *rule != Rule::OBSERVE_ON);
         let failure = self.for_failure(scheduled.is_none() && !writers.is_empty());
         failure
             .or(scheduled)
@@ -232,4 +237,38 @@ impl<'a> Difference<'a> {
 
 fn is_subject(pipeline: &Pipeline) -> bool {
     matches!(pipeline.source, Source::Subject { .. })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A built-in case, the trace that a typical mistake gives, and the rule to quote.
+    #[rustfmt::skip]
+    const MISTAKES: [(&str, &str, Rule); 14] = [
+        ("time jumps to a timeout", "0 timer, 0 idle", Rule::TIME),
+        ("microtasks run first in, first out", "0 c, 0 b, 0 a, 0 idle", Rule::MICROTASKS),
+        ("microtasks run between two timers", "10 second, 10 microtask, 10 idle", Rule::MICROTASKS),
+        ("timers with one deadline run in order", "10 c, 10 b, 10 a, 10 idle", Rule::TIMERS),
+        ("timers outlive a failing program", "0 uncaught boom, 0 idle", Rule::UNCAUGHT),
+        ("a kept interval is armed after a timer set in its run", "10 a, 20 a, 20 timer, 20 idle", Rule::INTERVAL),
+        ("a frame comes at the next multiple of 16", "21 a, 21 idle", Rule::FRAMES),
+        ("a frame requested on a multiple of 16 waits for the next", "16 a, 16 idle", Rule::FRAMES),
+        ("work scheduled in a frame waits for the next", "16 a, 16 b, 16 idle", Rule::BATCH),
+        ("a subject feeds its subscribers in order", "0 b next 1, 0 a next 1, 0 idle", Rule::SUBJECT),
+        ("a failing subscriber is unsubscribed", "0 s next 1, 0 uncaught boom, 5 s next 2, 5 idle", Rule::SUBJECT),
+        ("a value pushed by a handler waits for it", "0 s next 1, 0 s next 2, 0 returned, 0 idle", Rule::SUBJECT),
+        ("observe_on takes a place for each value", "0 s next 1, 0 s next 2, 0 a, 0 idle", Rule::OBSERVE_ON),
+        ("take stops its source", "5 s next 1, 5 s complete, 50 idle", Rule::OPERATORS),
+    ];
+
+    #[test]
+    fn typical_mistakes_get_their_rule() {
+        let cases = crate::built_in_cases();
+        for (name, trace, rule) in MISTAKES {
+            let case = cases.iter().find(|case| case.name == name).expect(name);
+            let trace = Vec::from_iter(trace.split(", ").map(str::to_owned));
+            assert_eq!(broken_rule(case, &trace), Some(rule), "{name}");
+        }
+    }
 }

@@ -46,3 +46,24 @@ impl fmt::Display for Rule {
         lines.try_for_each(|line| writeln!(f, "    {}", line.trim()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_rule_is_quoted_to_its_end_and_no_further() {
+        for (rule, end) in [
+            (Rule::ONE_PENDING_RUN, "then schedules anew."),
+            (Rule::SUBJECT, "whoever pushed."),
+            (Rule::RE_ENTRY, "arm the timer afterwards."),
+            (Rule::OBSERVE_ON, "batch or line."),
+            (Rule::TIME, "not rounded up."),
+            (Rule::MICROTASKS, "or frame callback."),
+            (Rule::FRAMES, "the frame is forgotten."),
+            (Rule::UNCAUGHT, "that is pending."),
+        ] {
+            assert!(rule.to_string().trim_end().ends_with(end), "{rule}");
+        }
+    }
+}
