@@ -54,11 +54,11 @@ impl<'a> Difference<'a> {
             Step::Subscribe { to, .. } => Some(self.for_subscriber(to)),
             _ => None,
         }));
-        // When a notification swaps places with an action, the operator is the newer code.
+        // Of two lines that swap places, one may have a rule about just that.
         let scheduled = rules
             .iter()
             .copied()
-            .min_by_key(|rule| *rule != Rule::OBSERVE_ON);
+            .min_by_key(|rule| !matches!(*rule, Rule::OBSERVE_ON | Rule::FRAMES));
         let failure = self.for_failure(scheduled.is_none() && !writers.is_empty());
         failure
             .or(scheduled)
@@ -124,6 +124,10 @@ impl<'a> Difference<'a> {
         let has_run = self.expected[..self.at]
             .iter()
             .any(|line| line.text == action);
+        let drops_delay = |step: &Step| {
+            moves(step) && matches!(step, Step::Reschedule { ms, .. } if ms.0.is_zero())
+        };
+        let is_undelayed = is_undelayed || self.has(drops_delay);
         let surplus = self.surplus(action);
         match on {
             // It ran at once, before anything could cancel it.
@@ -245,7 +249,7 @@ mod tests {
 
     /// A built-in case, the trace that a typical mistake gives, and the rule to quote.
     #[rustfmt::skip]
-    const MISTAKES: [(&str, &str, Rule); 14] = [
+    const MISTAKES: [(&str, &str, Rule); 15] = [
         ("time jumps to a timeout", "0 timer, 0 idle", Rule::TIME),
         ("microtasks run first in, first out", "0 c, 0 b, 0 a, 0 idle", Rule::MICROTASKS),
         ("microtasks run between two timers", "10 second, 10 microtask, 10 idle", Rule::MICROTASKS),
@@ -254,6 +258,7 @@ mod tests {
         ("a kept interval is armed after a timer set in its run", "10 a, 20 a, 20 timer, 20 idle", Rule::INTERVAL),
         ("a frame comes at the next multiple of 16", "21 a, 21 idle", Rule::FRAMES),
         ("a frame requested on a multiple of 16 waits for the next", "16 a, 16 idle", Rule::FRAMES),
+        ("frame moved from a delay to none stops its timer", "17 a, 17 idle", Rule::FRAMES),
         ("work scheduled in a frame waits for the next", "16 a, 16 b, 16 idle", Rule::BATCH),
         ("a subject feeds its subscribers in order", "0 b next 1, 0 a next 1, 0 idle", Rule::SUBJECT),
         ("a failing subscriber is unsubscribed", "0 s next 1, 0 uncaught boom, 5 s next 2, 5 idle", Rule::SUBJECT),
