@@ -49,7 +49,6 @@ fn lines(reader: OwnedReadHalf) -> impl Stream<Item = io::Result<String>> {
     })
 }
 
-// ANCHOR: serve
 async fn serve(listener: TcpListener, patience: Duration) -> io::Result<()> {
     loop {
         let (socket, client) = listener.accept().await?;
@@ -57,7 +56,6 @@ async fn serve(listener: TcpListener, patience: Duration) -> io::Result<()> {
         from_try_future(session(socket, patience)).subscribe_all(drop, report, || {});
     }
 }
-// ANCHOR_END: serve
 
 /// One client says its piece and leaves. The other falls silent.
 async fn demonstrate(listener: TcpListener) -> io::Result<()> {

@@ -38,7 +38,6 @@ pub use once::{queue_microtask, request_frame, set_timeout};
 #[cfg(any(feature = "futures", feature = "threads"))]
 pub(crate) use polling::{poll_on_host, VALUES_PER_POLL};
 
-// ANCHOR: task
 /// Something that a host or a scheduler can run later. Every `Fn()` closure is one.
 ///
 /// # Examples
@@ -62,9 +61,7 @@ impl<F: Fn() + 'static> Task for F {
         self();
     }
 }
-// ANCHOR_END: task
 
-// ANCHOR: host
 /// The platform under the schedulers.
 ///
 /// A host never runs a task during the call that asks for it, and cancelling something that has
@@ -117,9 +114,7 @@ pub trait Host: 'static {
     /// for as long as anybody holds the waker.
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker;
 }
-// ANCHOR_END: host
 
-// ANCHOR: ids
 /// Names an interval of a [`Host`]. The three kinds of id are three types, so they cannot be
 /// mixed up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -133,7 +128,6 @@ pub struct MicrotaskId(pub u64);
 /// Names a frame callback from [`Host::request_frame`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FrameId(pub u64);
-// ANCHOR_END: ids
 
 /// Our locks guard plain lists that no panic can leave half-changed, so poison means nothing.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -11,7 +11,6 @@ pub(crate) trait Recipient {
     fn receive(&mut self, message: Self::Message);
 }
 
-// ANCHOR: mailbox
 /// Lets shared handles reach a [`Recipient`] without ever re-entering it.
 pub(crate) struct Mailbox<R: Recipient> {
     /// Out of the cell while it is receiving, so that no borrow is held while user code runs.
@@ -34,7 +33,6 @@ impl<R: Recipient> Mailbox<R> {
         self.recipient.set(Some(recipient));
         failure.resume();
     }
-    // ANCHOR_END: mailbox
 
     pub(crate) fn new(recipient: R) -> Self {
         Self {

@@ -25,7 +25,6 @@ pub use replay::{BehaviorSubject, ReplaySubject};
 pub use subject::Subject;
 pub use subscriber::Subscriber;
 
-// ANCHOR: observable
 /// A source of values over time, which may end by completing or with an error.
 ///
 /// Operators are methods of the traits in [`operators`](crate::operators), which the
@@ -65,9 +64,7 @@ pub trait Observable: Sized + 'static {
     ///
     /// See [an operator of your own](crate::operators#an-operator-of-your-own).
     fn attach(self, observer: impl Observer<Self::Item, Self::Error>, subscription: &Subscription);
-    // ANCHOR_END: observable
 
-    // ANCHOR: subscribe
     /// Calls `next` with each value of a stream that cannot fail.
     ///
     /// For one that can, this does not compile: use [`subscribe_all`](Self::subscribe_all).
@@ -115,7 +112,6 @@ pub trait Observable: Sized + 'static {
         subscription.protect(|| self.attach(observer, &subscription));
         subscription
     }
-    // ANCHOR_END: subscribe
 
     /// Erases the pipeline's type, so that a field or both arms of an `if` can name it.
     ///

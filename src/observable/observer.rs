@@ -2,7 +2,6 @@
 
 use std::marker::PhantomData;
 
-// ANCHOR: observer
 /// Receives any number of values, then at most one ending.
 ///
 /// The signatures say so: `on_next` cannot be re-entered, and an ending uses the observer up.
@@ -43,9 +42,7 @@ pub trait Observer<T, E>: Sized + 'static {
     #[doc(alias = "complete")]
     fn on_complete(self);
 }
-// ANCHOR_END: observer
 
-// ANCHOR: notification
 /// One call to an [`Observer`], as a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[doc(alias = "ObservableNotification")]
@@ -57,7 +54,6 @@ pub enum Notification<T, E> {
     /// The stream has no more values.
     Complete,
 }
-// ANCHOR_END: notification
 
 /// Makes an [`Observer`] from three closures.
 ///
@@ -100,7 +96,6 @@ where
     }
 }
 
-// ANCHOR: forward
 /// An observer that handles values with `next`, and passes either ending on to `destination`.
 ///
 /// # Examples
@@ -113,7 +108,6 @@ pub fn forward<T, U: 'static, E, O: Observer<U, E>>(
 ) -> impl Observer<T, E> {
     Forward(destination, next, PhantomData)
 }
-// ANCHOR_END: forward
 
 struct Forward<O, F, U>(O, F, PhantomData<fn(U)>);
 

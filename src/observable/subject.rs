@@ -32,7 +32,6 @@ pub struct Subject<T: Clone + 'static, E: Clone + 'static = Infallible>(Rc<Inbox
 
 type Inbox<T, E> = Mailbox<Box<SubjectState<T, E>>>;
 
-// ANCHOR: state
 struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
     observers: Line<BoxObserver<T, E>>,
     ending: Option<Result<(), E>>,
@@ -46,7 +45,6 @@ enum Message<T, E> {
     Join(BoxObserver<T, E>, Subscription),
     Leave(Ticket),
 }
-// ANCHOR_END: state
 
 impl<T: Clone, E: Clone> Recipient for Box<SubjectState<T, E>> {
     type Message = Message<T, E>;

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use crate::observable::{Observable, Observer, Subscriber};
 use crate::Subscription;
 
-// ANCHOR: junction
 /// Fails as soon as any input fails, and completes when the last one has.
 pub(crate) struct Junction<T: 'static, E: 'static> {
     out: Subscriber<T, E>,
@@ -31,7 +30,6 @@ impl<T, E> Junction<T, E> {
             self.out.complete();
         }
     }
-    // ANCHOR_END: junction
 
     pub(crate) fn new(observer: impl Observer<T, E>, subscription: &Subscription) -> Rc<Self> {
         Rc::new(Self {

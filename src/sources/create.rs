@@ -3,7 +3,6 @@ use std::marker::PhantomData;
 use crate::observable::{Observable, Observer, Subscriber};
 use crate::Subscription;
 
-// ANCHOR: create
 /// Makes an observable that calls `start` when it is subscribed to.
 ///
 /// Add whatever must be undone to the subscriber's [`subscription`](Subscriber::subscription).
@@ -33,7 +32,6 @@ impl<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>) + 'static> Observable f
         (self.0)(Subscriber::new(observer, subscription));
     }
 }
-// ANCHOR_END: create
 
 /// The observable that [`create`] returns.
 #[must_use = "an observable does nothing until it is subscribed to"]

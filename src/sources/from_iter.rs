@@ -38,7 +38,6 @@ pub fn from_iter<I: IntoIterator>(items: I) -> FromIter<I> {
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct FromIter<I>(I);
 
-// ANCHOR: from_iter
 impl<I: IntoIterator + 'static> Observable for FromIter<I> {
     type Item = I::Item;
     type Error = Infallible;
@@ -55,4 +54,3 @@ impl<I: IntoIterator + 'static> Observable for FromIter<I> {
         }
     }
 }
-// ANCHOR_END: from_iter

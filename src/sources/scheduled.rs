@@ -29,7 +29,6 @@ pub struct Scheduled<I, Sch> {
     scheduler: Sch,
 }
 
-// ANCHOR: scheduled
 impl<I: IntoIterator + 'static, Sch: Scheduler> Observable for Scheduled<I, Sch> {
     type Item = I::Item;
     type Error = Infallible;
@@ -49,4 +48,3 @@ impl<I: IntoIterator + 'static, Sch: Scheduler> Observable for Scheduled<I, Sch>
         action.schedule(Guarded::new(observer, subscription));
     }
 }
-// ANCHOR_END: scheduled

@@ -104,7 +104,6 @@ impl<Sch> Timer<Sch> {
     }
 }
 
-// ANCHOR: timer
 impl<Sch: Scheduler> Observable for Timer<Sch> {
     type Item = u64;
     type Error = Infallible;
@@ -126,4 +125,3 @@ impl<Sch: Scheduler> Observable for Timer<Sch> {
         action.schedule_after(self.due.delay(&self.scheduler), (observer, 0));
     }
 }
-// ANCHOR_END: timer

@@ -82,7 +82,6 @@ impl<T, E> Sender<T, E> {
         &self.end.state
     }
 
-    // ANCHOR: try_send
     /// Sends `value` if there is room.
     ///
     /// # Errors
@@ -100,7 +99,6 @@ impl<T, E> Sender<T, E> {
         self.state().wake_receiver();
         Ok(())
     }
-    // ANCHOR_END: try_send
 
     /// Sends `value`, and suspends the task while the channel is full.
     ///

@@ -30,6 +30,7 @@ subcommands! {
     Bench => bench,
     Book => book,
     Check => check,
+    Checkpoint => checkpoint,
     Exercise => exercise,
     Playground => playground,
     Serve => serve,

@@ -192,7 +192,7 @@ impl<'a> Difference<'a> {
             } if ms.0.is_zero() && self.at > 0 && wanted.text == got.text => Rule::BATCH,
             Source::Subject { .. } if is_plain && !is_about_ending => Rule::SUBJECT,
             _ if is_re_entrant && !is_about_ending => Rule::RE_ENTRY,
-            _ => Rule::OPERATORS,
+            _ => for_stages(to),
         }
     }
 
@@ -217,7 +217,7 @@ impl<'a> Difference<'a> {
     fn for_leftover(&self) -> Rule {
         let is_frame = |step: &Step| matches!(step, Step::Schedule { on: Kind::Frame, ms, .. } if ms.0.is_zero());
         if self.has(|step| matches!(step, Step::Subscribe { .. })) {
-            Rule::OPERATORS
+            Rule::ENDING
         } else if self.reschedules_after_cancel() {
             Rule::CANCELLING
         } else if self.has(is_frame) && !self.lines().1.text.is_empty() {
@@ -236,6 +236,19 @@ impl<'a> Difference<'a> {
             [Step::Cancel { id }, Step::Reschedule { id: same, .. }] => id == same,
             _ => false,
         })
+    }
+}
+
+/// The rule for the stage that the book builds last, since the others have passed an earlier check.
+fn for_stages(pipeline: &Pipeline) -> Rule {
+    let has = |is_it: fn(&Operator) -> bool| pipeline.pipe.iter().any(is_it);
+    match pipeline.source {
+        _ if has(|it| matches!(it, Operator::Delay { .. })) => Rule::Stream("`delay`"),
+        Source::Timer { .. } | Source::Interval { .. } => Rule::Stream("`timer`"),
+        _ if has(|it| matches!(it, Operator::ObserveOn { .. })) => Rule::Stream("`observe_on`"),
+        _ if has(|it| matches!(it, Operator::SubscribeOn { .. })) => Rule::Stream("`subscribe_on`"),
+        _ if has(|it| matches!(it, Operator::Take { .. })) => Rule::Stream("`take`"),
+        _ => Rule::ENDING,
     }
 }
 
@@ -264,7 +277,7 @@ mod tests {
         ("a failing subscriber is unsubscribed", "0 s next 1, 0 uncaught boom, 5 s next 2, 5 idle", Rule::SUBJECT),
         ("a value pushed by a handler waits for it", "0 s next 1, 0 s next 2, 0 returned, 0 idle", Rule::SUBJECT),
         ("observe_on takes a place for each value", "0 s next 1, 0 s next 2, 0 a, 0 idle", Rule::OBSERVE_ON),
-        ("take stops its source", "5 s next 1, 5 s complete, 50 idle", Rule::OPERATORS),
+        ("take stops its source", "5 s next 1, 5 s complete, 50 idle", Rule::ENDING),
     ];
 
     #[test]

@@ -10,6 +10,8 @@ pub(crate) enum Rule {
     Numbered(u8),
     /// A rule of the simulated host, by its first words.
     Host(&'static str),
+    /// One of the cases of rule 10, by its first words.
+    Stream(&'static str),
 }
 
 impl Rule {
@@ -22,7 +24,7 @@ impl Rule {
     pub(crate) const SUBJECT: Self = Self::Numbered(7);
     pub(crate) const RE_ENTRY: Self = Self::Numbered(8);
     pub(crate) const OBSERVE_ON: Self = Self::Numbered(9);
-    pub(crate) const OPERATORS: Self = Self::Numbered(10);
+    pub(crate) const ENDING: Self = Self::Stream("A stream sends");
     pub(crate) const TIME: Self = Self::Host("Time starts");
     pub(crate) const MICROTASKS: Self = Self::Host("Microtasks");
     pub(crate) const TIMERS: Self = Self::Host("Timers");
@@ -35,6 +37,7 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, marker, words) = match *self {
             Self::Numbered(number) => (format!("rule {number}"), format!("{number}. "), ""),
+            Self::Stream(words) => ("rule 10".to_owned(), "- ".to_owned(), words),
             Self::Host(words) => ("a rule of the host".to_owned(), "- ".to_owned(), words),
         };
         let start = format!("{marker}{words}");
@@ -58,6 +61,12 @@ mod tests {
             (Rule::SUBJECT, "whoever pushed."),
             (Rule::RE_ENTRY, "arm the timer afterwards."),
             (Rule::OBSERVE_ON, "batch or line."),
+            (Rule::ENDING, "has scheduled."),
+            (Rule::Stream("`take`"), "subscribes."),
+            (Rule::Stream("`subscribe_on`"), "pass at once."),
+            (Rule::Stream("`observe_on`"), "still delivered."),
+            (Rule::Stream("`timer`"), "sent its value."),
+            (Rule::Stream("`delay`"), "drops them."),
             (Rule::TIME, "not rounded up."),
             (Rule::MICROTASKS, "or frame callback."),
             (Rule::FRAMES, "the frame is forgotten."),

@@ -4,8 +4,9 @@ use std::path::Path;
 use std::{fs, time::Duration};
 
 use anyhow::{ensure, Context, Result};
+use book::checks::{self, checkpoints};
 use book::programs::Ending;
-use book::{checks, Workspace};
+use book::Workspace;
 use libtest_mimic::Trial;
 use tempfile::TempDir;
 
@@ -53,6 +54,14 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("stepper_of_nothing", "{{#stepper}}", "follows no program"),
     ("idle_stepper", "{{#stepper examples/hello.rs}}", "schedules nothing"),
     ("long_stepper", "```rust\nfor n in 0..999 { println!(\"{n}\") }\n```\n{{#stepper}}", "shorter one"),
+    ("misplaced_step", "```rust,new=src/lib.rs\n// a\n```\n```diff,change=src/lib.rs\n-// b\n```", "0 places"),
+    ("step_that_uses_what_is_not_built", "```rust,new=src/lib.rs\npub fn a() { b() }\n```\n# Later\n```rust,append=src/lib.rs\nfn b() {}\n```", "E0425"),
+    ("program_ahead_of_its_steps", "```rust,new=src/lib.rs\n// a\n```\n```rust\nuse rx_scheduler::Asap; fn main() {}\n```\n```rust,append=src/lib.rs\npub struct Asap;\n```", "on the reader's crate"),
+    ("program_with_a_name_of_our_own", "```rust,new=src/lib.rs\npub struct Ours;\n```\n```rust\nuse rx_scheduler::Ours; fn main() {}\n```", "E0432"),
+    ("wrong_output_of_yours", "```rust,new=src/lib.rs\npub const N: u8 = 1;\n```\n```rust,yours\nfn main() { print!(\"{}\", rx_scheduler::N) }\n```\n```text,output\n2\n```", "wrong output"),
+    ("again_of_nothing", "```text,output,again\n1\n```", "follows no `rust,yours`"),
+    ("yours_without_steps", "```rust,yours\nfn main() {}\n```", "only a chapter with steps"),
+    ("early_files", "```rust,new=src/lib.rs\n// a\n```\n{{#files}}\n```rust,append=src/lib.rs\n// b\n```", "after the last step"),
     ("missing_page", "[a](absent.md)", "broken link"),
     ("missing_heading", "[a](page.md#absent)", "broken link"),
     ("missing_definition", "[a][absent]", "broken link"),
@@ -127,6 +136,7 @@ pub fn trials() -> Vec<Trial> {
         trial("guards::gated_listing", gated_listing),
         trial("guards::unlisted_page", unlisted_page),
         trial("guards::hang", hang),
+        trial("guards::broken_promises", broken_promises),
     ];
     trials.extend(FAULTS.iter().map(|&(name, text, complaint)| {
         trial(&format!("guards::{name}"), move || {
@@ -175,6 +185,25 @@ fn unlisted_page() -> Result<()> {
     fails(
         checks::summary(&fixture.workspace),
         &["lost.md is missing from SUMMARY.md"],
+    )
+}
+
+fn broken_promises() -> Result<()> {
+    let step = |code: &str| Fixture::new(&format!("```rust,new=src/lib.rs\n{code}```"));
+    let idle = step("pub fn idle() {}\n")?;
+    fails(
+        checkpoints::nothing_unused(&idle.workspace),
+        &["`idle` is never used"],
+    )?;
+    idle.write("src/scheduler/async.rs", "pub struct Async;")?;
+    fails(
+        checkpoints::same_text(&idle.workspace),
+        &["async.rs differs"],
+    )?;
+    let long = step(&"a\n".repeat(36))?;
+    fails(
+        checkpoints::size(&long.workspace),
+        &["36 lines is too long"],
     )
 }
 

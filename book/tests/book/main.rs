@@ -1,5 +1,6 @@
 //! Verifies each chapter and the README. `cargo test -p book --test book -- asap` takes one alone.
 
+mod grading;
 mod guards;
 
 use std::path::PathBuf;
@@ -36,6 +37,7 @@ fn main() -> Result<ExitCode> {
             .into_owned();
         trials.push(trial(&name, move || checks::chapter(&WORKSPACE, &file)));
     }
+    trials.extend(grading::trials()?);
     trials.extend(guards::trials());
     Ok(libtest_mimic::run(&Arguments::from_args(), trials).exit_code())
 }

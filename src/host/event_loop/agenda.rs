@@ -14,7 +14,6 @@ use crate::host::{FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::line::{Line, Ticket};
 use crate::Subscription;
 
-// ANCHOR: agenda
 pub(super) struct Agenda {
     pub(super) clock: Clock,
     microtasks: RefCell<Line<Rc<dyn Task>>>,
@@ -24,7 +23,6 @@ pub(super) struct Agenda {
     just_woke: Cell<bool>,
     shut_down: Cell<bool>,
 }
-// ANCHOR_END: agenda
 
 /// Why a callback ran.
 #[derive(Clone, Copy)]
@@ -48,7 +46,6 @@ impl Agenda {
         }
     }
 
-    // ANCHOR: run_next
     /// Runs one callback, waiting for it until `deadline`. Returns `None` if there is none.
     pub(super) fn run_next(&self, deadline: Duration) -> Option<Cause> {
         if let Some(task) = self.pop_microtask() {
@@ -70,9 +67,7 @@ impl Agenda {
         self.frames.borrow_mut().begin();
         run(self.pop_frame_callback()?, Cause::Frame)
     }
-    // ANCHOR_END: run_next
 
-    // ANCHOR: fire
     /// An interval is armed again as its callback returns, even by a panic.
     fn fire(&self, tick: Tick, task: Rc<dyn Task>) -> Option<Cause> {
         let mut failure = FirstPanic::default();
@@ -81,7 +76,6 @@ impl Agenda {
         failure.resume();
         Some(Cause::Timer)
     }
-    // ANCHOR_END: fire
 
     fn pop_microtask(&self) -> Option<Rc<dyn Task>> {
         self.microtasks.borrow_mut().pop_front()
@@ -188,7 +182,6 @@ impl Host for Agenda {
         self.timers.borrow().period(id)
     }
 
-    // ANCHOR: microtasks
     fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
         let ticket = self.accept(task, |task| self.microtasks.borrow_mut().push_back(task));
         MicrotaskId(ticket.map_or(0, |ticket| ticket.0))
@@ -197,7 +190,6 @@ impl Host for Agenda {
     fn cancel_microtask(&self, id: MicrotaskId) {
         let _task = self.microtasks.borrow_mut().remove(Ticket(id.0));
     }
-    // ANCHOR_END: microtasks
 
     fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
         self.accept(task, |task| self.frames.borrow_mut().add(self.now(), task))

@@ -51,7 +51,6 @@ impl Clock {
     }
 }
 
-// ANCHOR: next_tick
 /// The first time after `now` on the grid that passes through `origin` in steps of `period`.
 ///
 /// Counting from the grid, not from `now`, is why an interval does not drift. Taking the first
@@ -64,7 +63,6 @@ pub(crate) fn next_tick(origin: Duration, period: Duration, now: Duration) -> Du
     let overshoot = (now - origin).as_nanos() % period.as_nanos();
     now.saturating_add(period - from_nanos(overshoot))
 }
-// ANCHOR_END: next_tick
 
 fn from_nanos(nanos: u128) -> Duration {
     const SECOND: u128 = 1_000_000_000;

@@ -7,7 +7,6 @@ use super::clock::{next_tick, NEVER};
 use crate::host::{FrameId, Task};
 use crate::line::{Line, Ticket};
 
-// ANCHOR: frames
 const FRAME: Duration = Duration::from_millis(16);
 
 pub(super) struct Frames {
@@ -33,7 +32,6 @@ impl Frames {
     pub(super) fn pop_current(&mut self) -> Option<Rc<dyn Task>> {
         self.callbacks.pop_before(self.end_of_current)
     }
-    // ANCHOR_END: frames
 
     /// Returns the task, for the caller to drop once its borrow has ended.
     pub(super) fn cancel(&mut self, id: FrameId) -> Option<Rc<dyn Task>> {

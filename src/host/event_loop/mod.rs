@@ -91,7 +91,6 @@ impl EventLoop {
         self
     }
 
-    // ANCHOR: delegate
     /// Puts a host of your own between the schedulers and this loop, to watch or change calls.
     ///
     /// `wrap` gets the host that the schedulers would have used. Call this before scheduling.
@@ -102,7 +101,6 @@ impl EventLoop {
         self.context = HostContext::new(Rc::new(wrap(inner)));
         self
     }
-    // ANCHOR_END: delegate
 
     /// The time since the loop was made.
     pub fn now(&self) -> Duration {
@@ -114,7 +112,6 @@ impl EventLoop {
         self.agenda.is_idle()
     }
 
-    // ANCHOR: run
     /// Runs `program` with this loop as the current host, then runs the loop until it is idle.
     ///
     /// # Panics
@@ -126,7 +123,6 @@ impl EventLoop {
         self.run_until_idle();
         result
     }
-    // ANCHOR_END: run
 
     /// Runs `program` with this loop as the current host, and leaves what it schedules pending.
     ///

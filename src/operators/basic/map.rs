@@ -3,7 +3,6 @@
 use crate::observable::{forward, Observable, Observer};
 use crate::Subscription;
 
-// ANCHOR: map
 /// The observable that [`map`](super::BasicOperators::map) returns.
 #[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
@@ -23,7 +22,6 @@ impl<S: Observable, U: 'static, F: FnMut(S::Item) -> U + 'static> Observable for
         self.source.attach(observer, subscription);
     }
 }
-// ANCHOR_END: map
 
 /// The observable that [`filter`](super::BasicOperators::filter) returns.
 #[derive(Clone)]

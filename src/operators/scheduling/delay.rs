@@ -17,7 +17,6 @@ pub struct Delay<S, Sch = Async> {
     pub(super) scheduler: Sch,
 }
 
-// ANCHOR: on
 impl<S, Sch> Delay<S, Sch> {
     /// Uses `scheduler` in place of [`Async`].
     pub fn on<New: Scheduler>(self, scheduler: New) -> Delay<S, New> {
@@ -28,9 +27,7 @@ impl<S, Sch> Delay<S, Sch> {
         }
     }
 }
-// ANCHOR_END: on
 
-// ANCHOR: delay
 impl<S: Observable, Sch: Scheduler> Observable for Delay<S, Sch> {
     type Item = S::Item;
     type Error = S::Error;
@@ -42,7 +39,6 @@ impl<S: Observable, Sch: Scheduler> Observable for Delay<S, Sch> {
             .attach(observer, subscription);
     }
 }
-// ANCHOR_END: delay
 
 /// The observable that [`delay_when`](SchedulingOperators::delay_when) returns.
 #[derive(Clone)]
@@ -61,7 +57,6 @@ where
     type Item = S::Item;
     type Error = S::Error;
 
-    // ANCHOR: delay_when
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let mut notifier = self.notifier;
         Junction::new(observer, subscription).join(self.source, move |junction, value| {
@@ -74,7 +69,6 @@ where
             });
         });
     }
-    // ANCHOR_END: delay_when
 }
 
 debug_only!(DelayWhen<S, F> { source: S });

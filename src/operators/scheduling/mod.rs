@@ -61,7 +61,6 @@ pub trait SchedulingOperators: Observable {
         }
     }
 
-    // ANCHOR: delay_default
     /// Sends each value `delay` later. An error is not delayed, and drops the waiting values.
     ///
     /// # Examples
@@ -82,7 +81,6 @@ pub trait SchedulingOperators: Observable {
             scheduler: Async,
         }
     }
-    // ANCHOR_END: delay_default
 
     /// Holds each value until the observable that `notifier` makes for it sends anything.
     ///

@@ -29,7 +29,6 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
     type Item = S::Item;
     type Error = S::Error;
 
-    // ANCHOR: attach
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let task = Rc::new(DeliveryTask {
             out: Subscriber::new(observer, subscription),
@@ -44,10 +43,8 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
         // A child, because the source will have ended while its notifications are still waiting.
         self.source.attach(task, &subscription.child());
     }
-    // ANCHOR_END: attach
 }
 
-// ANCHOR: delivery_task
 /// One task that stands in the scheduler's line once for each waiting notification, and delivers
 /// the oldest on each run. That is the order of an action for each, without the allocations.
 struct DeliveryTask<T: 'static, E: 'static, Sch: Scheduler> {
@@ -63,7 +60,6 @@ struct WaitingNotification<T, E> {
     notification: Notification<T, E>,
     place: Place,
 }
-// ANCHOR_END: delivery_task
 
 impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
     // ANCHOR: send
@@ -136,7 +132,6 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
     }
 }
 
-// ANCHOR: deliver
 impl<T, E, Sch: Scheduler> Task for DeliveryTask<T, E, Sch> {
     fn execute(self: Rc<Self>) {
         if let Some(timer @ Place::Timer(_)) = self.oldest_place() {
@@ -155,7 +150,6 @@ impl<T, E, Sch: Scheduler> Task for DeliveryTask<T, E, Sch> {
         drop(self.take_oldest());
     }
 }
-// ANCHOR_END: deliver
 
 #[doc(hidden)]
 impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<DeliveryTask<T, E, Sch>> {

@@ -22,7 +22,6 @@ impl<S: Observable, Sch: Scheduler> Observable for SampleTime<S, Sch> {
     type Item = S::Item;
     type Error = S::Error;
 
-    // ANCHOR: sample
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
         let latest = Rc::new(Cell::new(None));
@@ -35,5 +34,4 @@ impl<S: Observable, Sch: Scheduler> Observable for SampleTime<S, Sch> {
             }
         });
     }
-    // ANCHOR_END: sample
 }
