@@ -110,7 +110,7 @@ impl<'a> Difference<'a> {
             _ if row < self.at && is_about_logs => Rule::UNCAUGHT,
             Some(Step::Schedule { .. }) => Rule::FAILING_ACTION,
             Some(Step::Subscribe { to, .. }) if is_subject(to) => Rule::SUBJECT,
-            Some(Step::Subscribe { .. }) => Rule::OPERATORS,
+            Some(Step::Subscribe { to, .. }) => for_stages(to),
             _ => Rule::UNCAUGHT,
         })
     }
