@@ -25,7 +25,7 @@ test("copying a step gives only its new lines", () =>
     await edit.getByRole("button", { name: "Copy to clipboard" }).click();
     assert.equal(
       await page.evaluate(() => navigator.clipboard.readText()),
-      "        if !self.subscription.is_closed() {\n            self.work.set(Some(work));\n        }\n",
+      "        if !self.subscription.is_closed() {\n            self.work.set(Some(work));\n        }",
     );
   }));
 
