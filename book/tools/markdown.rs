@@ -33,3 +33,12 @@ pub fn labelled(label: &str, tags: &str, code: &str) -> String {
         fenced(tags, code.trim_end().lines())
     )
 }
+
+/// What [`labelled`] gave, under another label.
+pub fn relabelled(listing: &str, label: &str) -> String {
+    let (_, rest) = listing.split_once("</figcaption>").unwrap_or_default();
+    format!(
+        "<figure class=\"listing\">\n<figcaption>{}</figcaption>{rest}",
+        encode_text(label)
+    )
+}

@@ -9,13 +9,16 @@ use steps::{Checkpoint, Sources};
 
 use crate::directives::{self, Expansion};
 use crate::fence::{Fence, RunsOn};
-use crate::markdown::{labelled, line_at};
+use crate::markdown::{labelled, line_at, relabelled};
 use crate::pieces::{pieces, Piece};
 use crate::programs::Ending;
 use crate::{step, Workspace};
 
 static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([ >]*)\{\{#(\w+)(.*)\}\} *$").unwrap());
+
+/// Where the reader puts each program.
+const MAIN: &str = "src/main.rs";
 
 /// Something on a page that the book's test verifies.
 pub enum Claim {
@@ -162,7 +165,7 @@ impl<'a> Page<'a> {
                     (None, RunsOn::Both) => written.replacen(tags, plain, 1),
                     (None, _) => bail!("only a chapter with steps has two crates to choose from"),
                     (_, RunsOn::Library) => labelled("For the full library", plain, code),
-                    (_, _) => labelled("src/main.rs", plain, code),
+                    (_, _) => labelled(MAIN, plain, code),
                 });
             }
             Fence::Step(step) => {
@@ -246,12 +249,19 @@ impl<'a> Page<'a> {
             }
             (name, arguments) => directives::expand(self.workspace, name, arguments)?,
         };
+        // Among steps, a file's name would read as an order to make that file.
+        let label = match (&self.building, &expansion.claim) {
+            (Some(_), Some(Claim::Program(_))) => Some(MAIN.to_owned()),
+            (Some(_), Some(Claim::Listing(file))) => Some(format!("From the library's {file}")),
+            _ => None,
+        };
+        let shown = label.map(|label| relabelled(&expansion.markdown, &label));
         match expansion.claim {
             Some(Claim::Program(program)) => self.claim_program(line, program, RunsOn::Both),
             claim => self.claims.extend(claim.map(|claim| (line, claim))),
         }
         // The margin keeps the expansion inside its list item or quotation.
-        let markdown = format!("\n{}\n", expansion.markdown);
+        let markdown = format!("\n{}\n", shown.unwrap_or(expansion.markdown));
         Ok(markdown
             .lines()
             .map(|text| format!("{}{text}\n", &parts[1]))

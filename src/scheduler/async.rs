@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Place, Policy, Scheduler, Ticket};
 use crate::host::{self, Host, Local, Task};
 
-/// Runs each action on a timer of its own. Time operators use it unless told otherwise.
+/// Runs each action on a timer of its own.
 ///
 /// An action that reschedules itself at the same delay keeps its interval, so it does not drift.
 ///

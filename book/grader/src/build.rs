@@ -17,11 +17,12 @@ use crate::diagnostics::{self, Diagnostic};
 
 /// A name that no reader's crate is likely to have.
 const DRIVER: &str = "driver-of-the-grader";
-const SOURCES: [(&str, &str); 5] = [
+const SOURCES: [(&str, &str); 6] = [
     ("main.rs", include_str!("../driver/src/main.rs")),
     ("actions.rs", include_str!("../driver/src/actions.rs")),
     ("api.rs", diagnostics::API),
     ("intervals.rs", include_str!("../driver/src/intervals.rs")),
+    ("scenarios.rs", include_str!("../driver/src/scenarios.rs")),
     ("streams.rs", include_str!("../driver/src/streams.rs")),
 ];
 const MANIFEST: &str = r#"

@@ -7,6 +7,7 @@ use anyhow::{anyhow, Context, Result};
 use conformance_core::{cases, parse_cases, Case, Step, Steps};
 
 use crate::chapter::Chapter;
+use crate::scenarios::Scenario;
 
 /// The files of conformance cases that use only what the first part of the book teaches.
 const FILES: [&str; 3] = ["schedulers", "observe", "departures"];
@@ -32,6 +33,7 @@ pub(crate) fn select(chapter: Chapter, file: Option<&Path>) -> Result<(Vec<Case>
     if chapter == Chapter::EventLoop && file.is_none() {
         cases.extend(own(INTERVALS));
     }
+    cases.extend(Scenario::cases(chapter).filter(|_| file.is_none()));
     Ok((cases, others.len()))
 }
 

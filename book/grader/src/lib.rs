@@ -11,6 +11,7 @@ mod grade;
 mod report;
 mod rules;
 mod run;
+mod scenarios;
 pub mod worker;
 
 use std::path::{self, Path, PathBuf};
@@ -23,6 +24,7 @@ pub use chapter::CHAPTERS;
 pub use conformance_core as programs;
 pub use grade::{grade, NEVER_IDLE, TIME_LIMIT};
 pub use report::Report;
+pub use scenarios::scenario_name;
 
 use chapter::Chapter;
 

@@ -7,6 +7,7 @@ use conformance_core::Case;
 
 use crate::diagnosis::{broken_rule, first_difference};
 use crate::rules::Rule;
+use crate::scenarios::Scenario;
 
 /// How many lines of a trace are shown past the expected one's end, and of what was printed.
 const EXTRA_TRACE_LINES: usize = 3;
@@ -110,17 +111,16 @@ impl fmt::Display for Report {
 
 impl Failure {
     pub(crate) fn new(case: &Case, trace: &[String], fault: String) -> Self {
+        let (program, rule) = match Scenario::of(case) {
+            Some(scenario) => (scenario.program.join("\n"), Some(scenario.rule)),
+            None => (case.program.to_string(), broken_rule(case, trace)),
+        };
         Self {
             case: case.clone(),
-            program: case
-                .program
-                .to_string()
-                .lines()
-                .map(str::to_owned)
-                .collect(),
+            program: program.lines().map(str::to_owned).collect(),
             trace: trace.to_vec(),
             fault,
-            rule: broken_rule(case, trace),
+            rule,
         }
     }
 

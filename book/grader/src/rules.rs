@@ -29,7 +29,10 @@ impl Rule {
     pub(crate) const MICROTASKS: Self = Self::Host("Microtasks");
     pub(crate) const TIMERS: Self = Self::Host("Timers");
     pub(crate) const FRAMES: Self = Self::Host("A frame");
-    pub(crate) const UNCAUGHT: Self = Self::Host("A failure");
+    pub(crate) const UNCAUGHT: Self = Self::Host("A failure that");
+    pub(crate) const CURRENT: Self = Self::Host("A loop is the current");
+    pub(crate) const DROPPED: Self = Self::Host("A loop that is dropped");
+    pub(crate) const ONE_SHOT: Self = Self::Host("Work that is scheduled to run once");
 }
 
 /// A heading, and the rule's own lines under it.
@@ -37,7 +40,7 @@ impl fmt::Display for Rule {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, marker, words) = match *self {
             Self::Numbered(number) => (format!("rule {number}"), format!("{number}. "), ""),
-            Self::Stream(words) => ("rule 10".to_owned(), "- ".to_owned(), words),
+            Self::Stream(words) => ("a rule of streams".to_owned(), "- ".to_owned(), words),
             Self::Host(words) => ("a rule of the host".to_owned(), "- ".to_owned(), words),
         };
         let start = format!("{marker}{words}");
@@ -67,6 +70,10 @@ mod tests {
             (Rule::Stream("`observe_on`"), "still delivered."),
             (Rule::Stream("`timer`"), "sent its value."),
             (Rule::Stream("`delay`"), "drops them."),
+            (Rule::Stream("A failure anywhere"), "all of it."),
+            (Rule::CURRENT, "by a failure."),
+            (Rule::DROPPED, "afterwards."),
+            (Rule::ONE_SHOT, "with a parent."),
             (Rule::TIME, "not rounded up."),
             (Rule::MICROTASKS, "or frame callback."),
             (Rule::FRAMES, "the frame is forgotten."),

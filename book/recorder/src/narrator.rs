@@ -292,9 +292,7 @@ impl<'a> Narrator<'a> {
                 return Some(format!("{cause} and gives {scheduler} a turn."));
             }
             let size = self.world.batch_size(id);
-            return Some(format!(
-                "{cause}: {scheduler} closes its batch of {size} and flushes it."
-            ));
+            return Some(format!("{cause}: {scheduler} starts its batch of {size}."));
         }
         // `observe_on` clears a notification's timer before it delivers it.
         if matches!(self.peek(), Some(Event::Withdrawn(timer)) if *timer == id) {

@@ -42,7 +42,7 @@ pub struct Step {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Line {
     pub scheduler: String,
-    /// The rest of the batch that is being flushed.
+    /// The rest of the batch that is running.
     pub closed: Vec<Item>,
     /// The open batch, or the whole line if the scheduler has no batches.
     pub waiting: Vec<Item>,

@@ -12,7 +12,7 @@ pub struct Pending {
     pub due_ms: f64,
 }
 
-/// An action in a scheduler's line, and the request that will flush it, if any.
+/// An action in a scheduler's line, and the host callback that will run it, if any.
 pub struct Waiting {
     pub action: Id,
     pub batch: Option<Id>,
@@ -37,7 +37,7 @@ impl World {
             let name = match request.action {
                 Some(action) => self.name(action).to_owned(),
                 None if request.kind == Kind::Timer => format!("{scheduler}’s turn"),
-                None => format!("flush {scheduler}"),
+                None => format!("{scheduler} batch"),
             };
             self.names.insert(request.id, name);
             self.scheduler_of.insert(request.id, scheduler.clone());

@@ -45,17 +45,17 @@ fn nested_asap_work_waits_in_the_next_batch() {
             "“p” goes straight to the host as a microtask, with no scheduler.",
             "“b” is scheduled on Asap and joins the open batch, which already has its microtask.",
             "The program hands control to the event loop.",
-            "The loop takes the next microtask: Asap closes its batch of 2 and flushes it.",
+            "The loop takes the next microtask: Asap starts its batch of 2.",
             "Asap takes “a” from the front of its batch and runs it.",
             "The action prints “a”.",
             "“c” is scheduled on Asap and, too late for the running batch, opens the next with a new microtask.",
         ]
     );
     let step = &recording.steps[8];
-    assert_eq!(labels(&step.stack), ["flush Asap", "a"]);
+    assert_eq!(labels(&step.stack), ["Asap batch", "a"]);
     assert_eq!(labels(&step.lines[0].closed), ["b"]);
     assert_eq!(labels(&step.lines[0].waiting), ["c"]);
-    assert_eq!(labels(&step.microtasks), ["p", "flush Asap"]);
+    assert_eq!(labels(&step.microtasks), ["p", "Asap batch"]);
     assert_eq!(step.printed, 1);
 }
 

@@ -25,6 +25,8 @@ mod event_loop {
         let event_loop = EventLoop::virtual_time();
         // Needs `EventLoop::run`
         let _: u8 = EventLoop::run(&event_loop, || 0);
+        // Needs `EventLoop::enter`
+        let _: u8 = EventLoop::enter(&event_loop, || 0);
     }
 
     fn host(once: impl FnOnce() + Clone + 'static) {
