@@ -49,6 +49,7 @@ pub mod operators;
 pub mod prelude;
 pub mod scheduler;
 pub mod sources;
+mod stack;
 mod subscription;
 pub mod testing;
 #[cfg(feature = "threads")]

@@ -6,14 +6,15 @@ use std::task::Poll;
 
 use futures_core::Stream;
 
-use crate::host::{poll_on_host, VALUES_PER_POLL};
+use crate::host::{poll_on_host, FirstPoll, VALUES_PER_POLL};
 use crate::observable::{Observable, Observer, Subscriber};
 use crate::Subscription;
 
 /// Polls `future` on the current host, sends its output and completes.
 ///
-/// The first poll comes after `subscribe` has returned. Unsubscribing drops the future. One that
-/// is pending keeps its loop alive, unless nobody holds its waker and it can never finish.
+/// The first poll comes in a microtask, so a future that is ready goes before any timer, as a
+/// promise does. Unsubscribing drops the future. One that is pending keeps its loop alive,
+/// unless nobody holds its waker and it can never finish.
 ///
 /// # Examples
 ///
@@ -90,7 +91,7 @@ impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
         let (mut future, sort) = (Box::pin(self.future), self.sort);
-        poll_on_host(subscription, move |cx| {
+        poll_on_host(subscription, FirstPoll::Microtask, move |cx| {
             match future.as_mut().poll(cx).map(sort) {
                 Poll::Pending => {}
                 Poll::Ready(Err(error)) => out.error(error),
@@ -119,7 +120,7 @@ impl<S: Stream + 'static, T: 'static, E: 'static> Observable for FromStream<S, T
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
         let (mut stream, sort) = (Box::pin(self.stream), self.sort);
-        poll_on_host(subscription, move |cx| {
+        poll_on_host(subscription, FirstPoll::WakeUp, move |cx| {
             for _ in 0..VALUES_PER_POLL {
                 match stream.as_mut().poll_next(cx).map(|item| item.map(sort)) {
                     Poll::Pending => return,

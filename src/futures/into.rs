@@ -11,6 +11,7 @@ use std::task::{ready, Context, Poll, Waker};
 use futures_core::{FusedStream, Stream};
 
 use super::AwaitError;
+use crate::host::StandIn;
 use crate::observable::{Observable, Observer};
 use crate::{Subscription, SubscriptionGuard};
 
@@ -104,9 +105,12 @@ pub struct IntoStream<T, E> {
     buffer: Rc<Buffer<T, E>>,
     terminated: bool,
     _subscription: SubscriptionGuard,
+    /// Until the stream has a host.
+    stand_in: Option<StandIn>,
 }
 
 impl<T: 'static, E: 'static> IntoStream<T, E> {
+    #[track_caller]
     pub(super) fn new(source: impl Observable<Item = T, Error = E>, keep: Keep) -> Self {
         let buffer = Rc::new(Buffer {
             values: RefCell::default(),
@@ -119,14 +123,23 @@ impl<T: 'static, E: 'static> IntoStream<T, E> {
             buffer: buffer.clone(),
             terminated: false,
             _subscription: subscription.clone().guard(),
+            stand_in: StandIn::if_needed(),
         };
         let writer = Writer {
             buffer,
             keep,
             subscription: subscription.clone(),
         };
+        let entered = stream.stand_in.as_ref().map(StandIn::enter);
         source.attach(writer, &subscription);
+        drop(entered);
         stream
+    }
+}
+
+impl<T, E> IntoStream<T, E> {
+    fn find_host(&mut self, cx: &Context<'_>) {
+        self.stand_in.take_if(|it| it.hand_over(cx.waker()));
     }
 }
 
@@ -134,6 +147,7 @@ impl<T, E> Stream for IntoStream<T, E> {
     type Item = Result<T, AwaitError<E>>;
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
+        self.find_host(cx);
         if let Some(value) = self.buffer.pop() {
             return Poll::Ready(Some(Ok(value)));
         }
@@ -155,6 +169,7 @@ impl<T, E> FusedStream for IntoStream<T, E> {
 pub struct Value<T, E>(IntoStream<T, E>);
 
 impl<T: 'static, E: 'static> Value<T, E> {
+    #[track_caller]
     pub(super) fn new(source: impl Observable<Item = T, Error = E>) -> Self {
         Self(IntoStream::new(source, Keep::Last))
     }
@@ -163,7 +178,8 @@ impl<T: 'static, E: 'static> Value<T, E> {
 impl<T, E> Future for Value<T, E> {
     type Output = Result<T, AwaitError<E>>;
 
-    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+        self.0.find_host(cx);
         let buffer = &self.0.buffer;
         Poll::Ready(match ready!(buffer.poll_end(cx)) {
             Some(error) => Err(error),

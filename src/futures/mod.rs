@@ -30,7 +30,9 @@ pub use switch::SwitchMapAsync;
 /// Operators that involve futures.
 ///
 /// Those that leave the world of observables subscribe at once, on the current host, so they miss
-/// nothing that happens before the first poll. Dropping what they return unsubscribes.
+/// nothing that happens before the first poll. With no current host, they take the one on which
+/// they are first polled, so `run_async(pipeline.last_value())` works. Dropping what they return
+/// unsubscribes.
 ///
 /// Start at [`first_value`](Self::first_value) or [`into_stream`](Self::into_stream).
 pub trait FutureOperators: Observable {
@@ -58,7 +60,7 @@ pub trait FutureOperators: Observable {
         F: FnMut(Self::Item) -> N,
     {
         SwitchMapAsync {
-            source: self,
+            source: self.into_source(),
             project,
         }
     }
@@ -75,6 +77,7 @@ pub trait FutureOperators: Observable {
     /// EventLoop::virtual_time().run(|| from_future(program).subscribe(|n| assert_eq!(n, Ok(0))));
     /// ```
     #[doc(alias = "firstValueFrom")]
+    #[track_caller]
     fn first_value(self) -> Value<Self::Item, Self::Error> {
         Value::new(self.take(1))
     }
@@ -92,6 +95,7 @@ pub trait FutureOperators: Observable {
     /// # }
     /// ```
     #[doc(alias = "lastValueFrom", alias = "toPromise")]
+    #[track_caller]
     fn last_value(self) -> Value<Self::Item, Self::Error> {
         Value::new(self)
     }
@@ -117,6 +121,7 @@ pub trait FutureOperators: Observable {
     /// assert_eq!(items, [Ok(1), Ok(2), Err(AwaitError::Overflow)]);
     /// ```
     #[doc(alias = "eachValueFrom")]
+    #[track_caller]
     fn into_stream(self, capacity: usize) -> IntoStream<Self::Item, Self::Error> {
         assert!(
             capacity > 0,

@@ -1,27 +1,100 @@
 //! Which host is running on this thread.
 
 use std::any::Any;
-use std::cell::RefCell;
+use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt;
-use std::rc::Rc;
+use std::iter::from_fn;
+use std::mem::{replace, ManuallyDrop};
+use std::rc::{Rc, Weak};
 
 use super::local::OWNER;
-use super::Host;
+use super::{no_host, Host, NO_HOST};
+use crate::first_panic::FirstPanic;
+use crate::line::Line;
+use crate::subscription::Container;
 
 thread_local! {
-    static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
+    /// It has no destructor, so a loop in a thread-local can still be current as it is dropped.
+    static CURRENT: RefCell<ManuallyDrop<Option<Rc<Context>>>> =
+        const { RefCell::new(ManuallyDrop::new(None)) };
+    /// Does that destructor's job, for a context that stays current.
+    static LEAVE_AT_EXIT: Entered = const { Entered(None) };
+    static NEWEST: RefCell<Weak<Context>> = const { RefCell::new(Weak::new()) };
 }
 
-struct Context {
+pub(super) struct Context {
     /// `None` outside every host, where undelayed queue work still needs its line.
     host: Option<Rc<dyn Host>>,
     locals: RefCell<Vec<Box<dyn Any>>>,
+    pub(super) life: Cell<Life>,
+    /// The streams that end with the host.
+    pub(super) dependents: RefCell<Line<Weak<Container>>>,
+    /// The context that has taken over from a stand-in.
+    pub(super) successor: OnceCell<Rc<Context>>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Life {
+    #[cfg(feature = "futures")]
+    StandingIn,
+    Running,
+    ShuttingDown,
+    ShutDown,
 }
 
 impl Context {
-    fn new(host: Option<Rc<dyn Host>>) -> Self {
-        let locals = RefCell::default();
-        Self { host, locals }
+    pub(super) fn new(host: Option<Rc<dyn Host>>, life: Life) -> Self {
+        Self {
+            host,
+            locals: RefCell::default(),
+            life: Cell::new(life),
+            dependents: RefCell::default(),
+            successor: OnceCell::new(),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_current(self: &Rc<Self>) -> bool {
+        OWNER.get() == Rc::as_ptr(self).addr()
+    }
+
+    pub(super) fn shut_down(self: &Rc<Self>, abandon_tasks: impl FnOnce()) {
+        let (_entered, mut failure) = (Entered::new(self), FirstPanic::default());
+        self.life.set(Life::ShuttingDown);
+        for stream in from_fn(|| self.dependents.borrow_mut().pop_front()) {
+            failure.catch(|| stream.upgrade().iter().for_each(|it| it.end_stream()));
+        }
+        failure.catch(abandon_tasks);
+        // A stream that outlives its host holds this context, and a local may hold such a stream.
+        failure.catch(|| drop(self.locals.take()));
+        self.life.set(Life::ShutDown);
+        failure.resume_unless_unwinding();
+    }
+}
+
+/// A weak pointer would keep the allocation.
+impl Drop for Context {
+    fn drop(&mut self) {
+        let _ = NEWEST.try_with(|newest| {
+            if newest.borrow().strong_count() == 0 {
+                newest.take();
+            }
+        });
+    }
+}
+
+/// Keeps a context current. The one before it comes back when this is dropped.
+pub(crate) struct Entered(Option<Rc<Context>>);
+
+impl Entered {
+    pub(super) fn new(context: &Rc<Context>) -> Self {
+        Self(replace_current(Some(context.clone())))
+    }
+}
+
+impl Drop for Entered {
+    fn drop(&mut self) {
+        replace_current(self.0.take());
     }
 }
 
@@ -47,28 +120,30 @@ pub struct HostContext(Rc<Context>);
 impl HostContext {
     /// Pairs `host` with fresh batches.
     pub fn new(host: Rc<dyn Host>) -> Self {
-        Self(Rc::new_cyclic(|_context| {
+        let context = Rc::new_cyclic(|_context| {
             #[cfg(feature = "tracing")]
             let host = crate::trace::host::wrap(host, _context.clone());
-            Context::new(Some(host))
-        }))
+            Context::new(Some(host), Life::Running)
+        });
+        let _ = NEWEST.try_with(|newest| newest.replace(Rc::downgrade(&context)));
+        Self(context)
     }
 
     /// Makes the host current while `work` runs. The one before it comes back, even on a panic.
     pub fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
-        struct Restore(Option<Rc<Context>>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                replace_current(self.0.take());
-            }
-        }
-        let _restore = Restore(replace_current(Some(self.0.clone())));
+        let _entered = Entered::new(&self.0);
         work()
     }
 
     /// Makes the host current for good, for a platform that owns the loop, as a browser does.
     pub fn install(&self) {
-        replace_current(Some(self.0.clone()));
+        stay_in(self.0.clone());
+    }
+
+    /// Ends the streams that depend on the host, for one that will run nothing more.
+    /// `abandon_tasks` must [abandon](super::Task::abandon) whatever the host still holds.
+    pub fn shut_down(&self, abandon_tasks: impl FnOnce()) {
+        self.0.shut_down(abandon_tasks);
     }
 }
 
@@ -78,17 +153,48 @@ impl fmt::Debug for HostContext {
     }
 }
 
-// `try_with`, here and below: a loop kept in a thread-local may be dropped after `CURRENT`.
 fn replace_current(context: Option<Rc<Context>>) -> Option<Rc<Context>> {
     OWNER.set(context.as_ref().map_or(0, |it| Rc::as_ptr(it).addr()));
-    CURRENT.try_with(|current| current.replace(context)).ok()?
+    CURRENT.with_borrow_mut(|current| replace(&mut **current, context))
+}
+
+/// Does nothing once the thread is too far into its exit to let go of `context` again.
+fn stay_in(context: Rc<Context>) {
+    if LEAVE_AT_EXIT.try_with(|_| ()).is_ok() {
+        replace_current(Some(context));
+    }
+}
+
+/// `read` must not run user code.
+#[inline]
+fn with_host<R>(read: impl FnOnce(&Rc<Context>) -> R) -> Option<R> {
+    CURRENT.with_borrow(|current| current.as_ref().filter(|it| it.host.is_some()).map(read))
+}
+
+#[inline]
+pub(super) fn current_context() -> Option<Rc<Context>> {
+    with_host(Rc::clone)
+}
+
+#[inline]
+pub(super) fn life() -> Option<Life> {
+    with_host(|context| context.life.get())
+}
+
+/// The host that was last made on this thread, if it is still running.
+#[cfg(feature = "futures")]
+pub(super) fn newest_host() -> Option<Rc<dyn Host>> {
+    let newest = NEWEST.try_with(|newest| newest.borrow().upgrade()).ok()??;
+    newest
+        .host
+        .clone()
+        .filter(|_| newest.life.get() == Life::Running)
 }
 
 /// Like [`current`], but `None` if no host is running on this thread.
 #[inline]
 pub fn try_current() -> Option<Rc<dyn Host>> {
-    let host = CURRENT.try_with(|current| current.borrow().as_ref()?.host.clone());
-    host.ok()?
+    with_host(|context| context.host.clone())?
 }
 
 /// The host that is running on this thread.
@@ -105,21 +211,18 @@ pub fn try_current() -> Option<Rc<dyn Host>> {
 /// EventLoop::virtual_time().run(|| assert!(host::current().now().is_zero()));
 /// ```
 #[inline]
+#[track_caller]
 pub fn current() -> Rc<dyn Host> {
-    try_current().expect(
-        "no host is running on this thread: \
-         put this code inside `EventLoop::new().run(|| ...)`, or run it on another host",
-    )
+    match try_current() {
+        Some(host) => host,
+        None => no_host(NO_HOST),
+    }
 }
 
 /// Gives `edit` the current context's locals. It must not run user code.
 pub(super) fn with_locals<R>(edit: impl FnOnce(&mut Vec<Box<dyn Any>>) -> R) -> Option<R> {
-    let edited = CURRENT.try_with(|current| {
-        let mut current = current.borrow_mut();
-        let context = current.get_or_insert_with(|| Rc::new(Context::new(None)));
-        OWNER.set(Rc::as_ptr(context).addr());
-        let mut locals = context.locals.borrow_mut();
-        edit(&mut locals)
-    });
-    edited.ok()
+    if OWNER.get() == 0 {
+        stay_in(Rc::new(Context::new(None, Life::Running)));
+    }
+    CURRENT.with_borrow(|current| Some(edit(&mut current.as_ref()?.locals.borrow_mut())))
 }

@@ -1,9 +1,11 @@
 //! Values of which each host has its own, such as a scheduler's batch.
 
 use std::cell::{Cell, RefCell};
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::thread::LocalKey;
 
+use super::blame_caller;
 use super::context::with_locals;
 
 thread_local! {
@@ -14,7 +16,8 @@ thread_local! {
 /// Names a value of which each host has its own. Declare it in a `thread_local!`, for [`local`].
 pub struct Local<T> {
     /// The last answer, and whose it was. Every `schedule` asks, and the host seldom changes.
-    last: RefCell<Option<Rc<T>>>,
+    /// Its owner drops it, so this needs no destructor and works to the thread's very end.
+    last: ManuallyDrop<RefCell<Option<Rc<T>>>>,
     last_owner: Cell<usize>,
 }
 
@@ -22,7 +25,7 @@ impl<T> Local<T> {
     /// Makes a name that no host has a value for yet.
     pub const fn new() -> Self {
         Self {
-            last: RefCell::new(None),
+            last: ManuallyDrop::new(RefCell::new(None)),
             last_owner: Cell::new(0),
         }
     }
@@ -50,20 +53,22 @@ impl<T> Local<T> {
 /// assert_eq!(EventLoop::new().run(visit), 0);
 /// ```
 #[inline(always)]
+#[track_caller]
 pub fn local<T>(key: &'static LocalKey<Local<T>>, init: impl FnOnce() -> Rc<T>) -> Rc<T> {
-    let last = key.try_with(|local| match local.last_owner.get() == OWNER.get() {
+    let last = key.with(|local| match local.last_owner.get() == OWNER.get() {
         true => local.last.borrow().clone(),
         false => None,
     });
-    last.ok().flatten().unwrap_or_else(|| look_up(key, init))
+    match last {
+        Some(value) => value,
+        None => blame_caller(|| look_up(key, init)),
+    }
 }
 
 #[cold]
 fn look_up<T>(key: &'static LocalKey<Local<T>>, init: impl FnOnce() -> Rc<T>) -> Rc<T> {
     // A key's address differs from place to place, as it is a constant. Its value's does not.
-    let Ok(address) = key.try_with(|local| std::ptr::from_ref(local).addr()) else {
-        return init();
-    };
+    let address = key.with(|local| std::ptr::from_ref(local).addr());
     let found = with_locals(|locals| {
         let mut entries = locals
             .iter()
@@ -107,7 +112,7 @@ struct Entry<T: 'static> {
 /// The last answer must not outlive its host, whose id the next host may get.
 impl<T> Drop for Entry<T> {
     fn drop(&mut self) {
-        let _last = self.key.try_with(|local| local.last.take());
+        let _last = self.key.with(|local| local.last.take());
     }
 }
 

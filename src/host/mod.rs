@@ -15,10 +15,14 @@ mod browser;
 mod context;
 mod delegate;
 mod event_loop;
+mod home;
 mod local;
+mod missing;
 mod once;
 #[cfg(any(feature = "futures", feature = "threads"))]
 mod polling;
+#[cfg(feature = "futures")]
+mod stand_in;
 
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -33,10 +37,14 @@ pub use delegate::Delegate;
 pub use event_loop::EventLoop;
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
+pub(crate) use home::{abandon, end_with_host, has_shut_down, is_running, is_shutting_down, Home};
 pub use local::{local, Local};
+pub(crate) use missing::{blame_caller, no_host, NO_HOST};
 pub use once::{queue_microtask, request_frame, set_timeout};
 #[cfg(any(feature = "futures", feature = "threads"))]
-pub(crate) use polling::{poll_on_host, VALUES_PER_POLL};
+pub(crate) use polling::{poll_on_host, FirstPoll, VALUES_PER_POLL};
+#[cfg(feature = "futures")]
+pub(crate) use stand_in::StandIn;
 
 /// Something that a host or a scheduler can run later. Every `Fn()` closure is one.
 ///

@@ -24,6 +24,7 @@ use crate::Subscription;
 /// assert_eq!(event_loop.now(), Duration::from_secs(5));
 /// ```
 #[doc(alias = "setTimeout", alias = "timeoutProvider")]
+#[track_caller]
 pub fn set_timeout(delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
     once(
         work,
@@ -49,6 +50,7 @@ pub fn set_timeout(delay: Duration, work: impl FnOnce() + 'static) -> Subscripti
 /// });
 /// ```
 #[doc(alias = "queueMicrotask", alias = "Promise")]
+#[track_caller]
 pub fn queue_microtask(work: impl FnOnce() + 'static) -> Subscription {
     once(work, Host::queue_microtask, Host::cancel_microtask)
 }
@@ -69,10 +71,12 @@ pub fn queue_microtask(work: impl FnOnce() + 'static) -> Subscription {
 /// assert_eq!(event_loop.now().as_millis(), 16);
 /// ```
 #[doc(alias = "requestAnimationFrame")]
+#[track_caller]
 pub fn request_frame(work: impl FnOnce() + 'static) -> Subscription {
     once(work, Host::request_frame, Host::cancel_frame)
 }
 
+#[track_caller]
 fn once<Id: 'static>(
     work: impl FnOnce() + 'static,
     register: impl FnOnce(&dyn Host, Rc<dyn Task>) -> Id,
@@ -103,6 +107,6 @@ impl<F: FnOnce() + 'static> Task for Once<F> {
     }
 
     fn abandon(&self) {
-        self.subscription.unsubscribe();
+        super::abandon(&*self.subscription.0);
     }
 }

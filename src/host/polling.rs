@@ -5,31 +5,43 @@ use std::rc::Rc;
 use std::sync::{Arc, Weak};
 use std::task::{Context, Wake, Waker};
 
-use super::{current, Host, Task};
+use super::{current, queue_microtask, Task};
 use crate::Subscription;
 
 /// How many values a source that is always ready sends before it lets other work run.
 pub(crate) const VALUES_PER_POLL: usize = 128;
 
+/// When the first poll comes.
+pub(crate) enum FirstPoll {
+    /// In a microtask, as a promise's first callback does.
+    #[cfg(feature = "futures")]
+    Microtask,
+    /// Like a wake-up, so that one source after another cannot shut the timers out.
+    WakeUp,
+}
+
 /// Calls `poll` soon, and again after each wake-up, until `subscription` ends and drops it.
 pub(crate) fn poll_on_host(
     subscription: &Subscription,
+    first: FirstPoll,
     poll: impl FnMut(&mut Context<'_>) + 'static,
 ) {
     let poller = Rc::new(Poller {
         poll: Cell::new(Some(poll)),
-        host: current(),
         subscription: subscription.clone(),
         relay: RefCell::default(),
         registration: RefCell::default(),
     });
-    poller.waker().wake();
+    subscription.add(queue_microtask(move || match first {
+        #[cfg(feature = "futures")]
+        FirstPoll::Microtask => poller.execute(),
+        FirstPoll::WakeUp => poller.waker().wake(),
+    }));
 }
 
 struct Poller<F> {
     /// Out of the cell while it runs.
     poll: Cell<Option<F>>,
-    host: Rc<dyn Host>,
     subscription: Subscription,
     /// Weak, so that a future that keeps no waker, and so can never finish, keeps no loop alive.
     relay: RefCell<Weak<Relay>>,
@@ -55,7 +67,7 @@ impl<F: FnMut(&mut Context<'_>) + 'static> Poller<F> {
             if let Some(spent) = self.registration.replace(Some(until.clone())) {
                 spent.unsubscribe();
             }
-            let relay = Arc::new(Relay(self.host.waker(self.clone(), &until)));
+            let relay = Arc::new(Relay(current().waker(self.clone(), &until)));
             self.relay.replace(Arc::downgrade(&relay));
             relay
         }))
@@ -73,6 +85,6 @@ impl<F: FnMut(&mut Context<'_>) + 'static> Task for Poller<F> {
     }
 
     fn abandon(&self) {
-        self.subscription.unsubscribe();
+        self.subscription.end_stream();
     }
 }

@@ -3,33 +3,45 @@
 use std::convert::Infallible;
 use std::rc::Rc;
 
-use super::{BoxObserver, Observable, Observer};
+use super::{Observable, Observer, Plan};
+use crate::stack::with_room;
 use crate::Subscription;
 
 /// Any `Clone` pipeline, behind one type. Made by [`Observable::boxed`].
 #[must_use = "an observable does nothing until it is subscribed to"]
-pub struct BoxObservable<T, E = Infallible>(Rc<Attach<T, E>>);
+pub struct BoxObservable<T, E = Infallible>(Nested<Rc<dyn Fn() -> Plan<T, E>>>);
 
 /// Any pipeline, behind one type that is not `Clone`. Made by [`Observable::boxed_once`].
 #[must_use = "an observable does nothing until it is subscribed to"]
-pub struct OnceObservable<T, E = Infallible>(Box<AttachOnce<T, E>>);
+pub struct OnceObservable<T, E = Infallible>(Nested<Box<dyn FnOnce() -> Plan<T, E>>>);
 
-type Attach<T, E> = dyn Fn(BoxObserver<T, E>, &Subscription);
-type AttachOnce<T, E> = dyn FnOnce(BoxObserver<T, E>, &Subscription);
+/// A box that may have any number of others inside it. It is empty only as it goes.
+#[derive(Clone)]
+struct Nested<B>(Option<B>);
+
+impl<B> Nested<B> {
+    fn open(mut self) -> B {
+        self.0.take().expect("a box is opened once")
+    }
+}
+
+impl<B> Drop for Nested<B> {
+    fn drop(&mut self) {
+        if self.0.is_some() {
+            with_room(|| self.0 = None);
+        }
+    }
+}
 
 impl<T: 'static, E: 'static> BoxObservable<T, E> {
     pub(super) fn new(source: impl Observable<Item = T, Error = E> + Clone) -> Self {
-        Self(Rc::new(move |observer, subscription| {
-            source.clone().attach(observer, subscription)
-        }))
+        Self(Nested(Some(Rc::new(move || source.clone().into_plan()))))
     }
 }
 
 impl<T: 'static, E: 'static> OnceObservable<T, E> {
     pub(super) fn new(source: impl Observable<Item = T, Error = E>) -> Self {
-        Self(Box::new(move |observer, subscription| {
-            source.attach(observer, subscription)
-        }))
+        Self(Nested(Some(Box::new(move || source.into_plan()))))
     }
 }
 
@@ -38,7 +50,11 @@ impl<T: 'static, E: 'static> Observable for BoxObservable<T, E> {
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        (self.0)(BoxObserver::new(observer), subscription);
+        self.into_plan().attach(observer, subscription);
+    }
+
+    fn into_plan(self) -> Plan<T, E> {
+        self.0.open()()
     }
 
     fn boxed(self) -> Self {
@@ -51,7 +67,11 @@ impl<T: 'static, E: 'static> Observable for OnceObservable<T, E> {
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        (self.0)(BoxObserver::new(observer), subscription);
+        self.into_plan().attach(observer, subscription);
+    }
+
+    fn into_plan(self) -> Plan<T, E> {
+        self.0.open()()
     }
 
     fn boxed_once(self) -> Self {

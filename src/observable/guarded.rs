@@ -2,7 +2,9 @@
 
 use std::rc::Rc;
 
-use super::Observer;
+use super::{BoxObserver, Observer};
+use crate::first_panic::FirstPanic;
+use crate::host::{self, Home};
 use crate::subscription::{Container, Node};
 use crate::Subscription;
 
@@ -10,14 +12,14 @@ use crate::Subscription;
 /// and ends its whole stream on a panic. Every source sends through one.
 pub(crate) struct Guarded<O> {
     observer: O,
-    subscription: Rc<Container>,
+    subscription: Fed,
 }
 
 impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
     #[inline]
     fn on_next(&mut self, value: T) {
-        if !self.subscription.is_closed() {
-            self.subscription.protect(|| self.observer.on_next(value));
+        if !self.subscription.0.is_closed() {
+            self.subscription.0.protect(|| self.observer.on_next(value));
         }
     }
 
@@ -33,7 +35,8 @@ impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
 impl<O> Guarded<O> {
     #[inline]
     pub(crate) fn new(observer: O, subscription: &Subscription) -> Self {
-        let subscription = Container::of(subscription);
+        let subscription = Fed(Container::of(subscription));
+        subscription.0.note_observer();
         Self {
             observer,
             subscription,
@@ -42,15 +45,60 @@ impl<O> Guarded<O> {
 
     #[inline]
     pub(crate) fn is_closed(&self) -> bool {
-        self.subscription.is_closed()
+        self.subscription.0.is_closed()
     }
 
     fn end(self, notify: impl FnOnce(O)) {
         if !self.is_closed() {
-            self.subscription.protect(|| {
+            self.subscription.0.protect(|| {
                 notify(self.observer);
-                self.subscription.unsubscribe();
+                self.subscription.0.unsubscribe();
             });
         }
+    }
+}
+
+/// The subscription of an observer that somebody can still send to.
+struct Fed(Rc<Container>);
+
+/// An observer that is dropped with a host was waiting for it, and would now wait for ever.
+impl Drop for Fed {
+    #[inline]
+    fn drop(&mut self) {
+        if !self.0.is_closed() && host::is_shutting_down() {
+            let mut failure = FirstPanic::default();
+            failure.catch(|| self.0.end_stream());
+            failure.resume_unless_unwinding();
+        }
+    }
+}
+
+/// A guarded observer for a source that can be pushed from anywhere. Whoever pushes, it runs on the
+/// host that it was subscribed on, and so do the operators behind it and the streams they start.
+#[inline]
+pub(super) fn pushable<T: 'static, E: 'static>(
+    observer: impl Observer<T, E>,
+    subscription: &Subscription,
+) -> BoxObserver<T, E> {
+    BoxObserver::new(AtHome(Guarded::new(observer, subscription), Home::here()))
+}
+
+struct AtHome<O>(O, Home);
+
+impl<T, E, O: Observer<T, E>> Observer<T, E> for AtHome<O> {
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        let _entered = self.1.enter();
+        self.0.on_next(value);
+    }
+
+    fn on_error(self, error: E) {
+        let _entered = self.1.enter();
+        self.0.on_error(error);
+    }
+
+    fn on_complete(self) {
+        let _entered = self.1.enter();
+        self.0.on_complete();
     }
 }

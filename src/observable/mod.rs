@@ -6,21 +6,27 @@
 mod box_observer;
 mod boxed;
 mod guarded;
+mod handover;
 mod mailbox;
 mod observer;
+mod plan;
 mod replay;
+mod sequence;
 mod subject;
 mod subscriber;
 
 use std::convert::Infallible;
 
+use crate::host::blame_caller;
 use crate::Subscription;
 pub(crate) use box_observer::BoxObserver;
 pub use boxed::{BoxObservable, OnceObservable};
 pub(crate) use guarded::Guarded;
+pub(crate) use handover::Handover;
 pub(crate) use mailbox::{Mailbox, Recipient};
 pub(crate) use observer::{end, stateful};
 pub use observer::{forward, observer, Notification, Observer};
+pub(crate) use plan::{Plan, Shape, Source};
 pub use replay::{BehaviorSubject, ReplaySubject};
 pub use subject::Subject;
 pub use subscriber::Subscriber;
@@ -65,10 +71,24 @@ pub trait Observable: Sized + 'static {
     /// See [an operator of your own](crate::operators#an-operator-of-your-own).
     fn attach(self, observer: impl Observer<Self::Item, Self::Error>, subscription: &Subscription);
 
+    /// Says that this will only ever be subscribed to. An operator calls it on a source that it
+    /// keeps, so that a [`Subject`] inside a pipeline does not keep its own subscribers alive.
+    #[inline]
+    fn into_source(self) -> Self {
+        self
+    }
+
+    /// What subscribing comes to. Only the operators that recursion goes through say more.
+    #[doc(hidden)]
+    fn into_plan(self) -> Plan<Self::Item, Self::Error> {
+        Plan(Shape::Source(Source::new(self)))
+    }
+
     /// Calls `next` with each value of a stream that cannot fail.
     ///
     /// For one that can, this does not compile: use [`subscribe_all`](Self::subscribe_all).
     #[inline]
+    #[track_caller]
     fn subscribe(self, next: impl FnMut(Self::Item) + 'static) -> Subscription
     where
         Self: Observable<Error = Infallible>, // If it can fail, use `subscribe_all`.
@@ -92,6 +112,7 @@ pub trait Observable: Sized + 'static {
     /// replies.error("hung up".to_string());
     /// ```
     #[inline]
+    #[track_caller]
     fn subscribe_all(
         self,
         next: impl FnMut(Self::Item) + 'static,
@@ -105,11 +126,15 @@ pub trait Observable: Sized + 'static {
     ///
     /// The observer is never re-entered, and gets nothing once the subscription has closed. A
     /// panic in it, or in an operator's closure, closes the subscription and goes on to the caller.
+    ///
+    /// The stream belongs to the host that is current now, whoever pushes into it later. If it
+    /// depends on that host's clock or callbacks, it closes when the host shuts down.
     #[inline]
+    #[track_caller]
     fn subscribe_with(self, observer: impl Observer<Self::Item, Self::Error>) -> Subscription {
         let subscription = Subscription::new();
         let observer = Guarded::new(observer, &subscription);
-        subscription.protect(|| self.attach(observer, &subscription));
+        blame_caller(|| subscription.protect(|| self.attach(observer, &subscription)));
         subscription
     }
 
@@ -131,7 +156,7 @@ pub trait Observable: Sized + 'static {
     where
         Self: Clone,
     {
-        BoxObservable::new(self)
+        BoxObservable::new(self.into_source())
     }
 
     /// Like [`boxed`](Self::boxed), for a pipeline that is not `Clone`.
@@ -146,6 +171,6 @@ pub trait Observable: Sized + 'static {
     /// from_iter(receiver).boxed_once().take(1).subscribe(|n| assert_eq!(n, 1));
     /// ```
     fn boxed_once(self) -> OnceObservable<Self::Item, Self::Error> {
-        OnceObservable::new(self)
+        OnceObservable::new(self.into_source())
     }
 }

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{end, Observable, Observer, Subject, Subscriber};
+use crate::host::{blame_caller, Home};
 use crate::scheduler::{Async, Scheduler};
 use crate::Subscription;
 
@@ -32,7 +33,10 @@ use crate::Subscription;
 ///     news.subscribe(|item| assert_eq!(item, "fresh"))
 /// });
 /// ```
-pub struct ReplaySubject<T: Clone + 'static, E: Clone + 'static = Infallible>(Rc<Memory<T, E>>);
+pub struct ReplaySubject<T: Clone + 'static, E: Clone + 'static = Infallible>(
+    Rc<Memory<T, E>>,
+    Subject<T, E>,
+);
 
 /// A [`Subject`] with a current value, which a new subscriber gets at once.
 ///
@@ -48,22 +52,29 @@ pub struct ReplaySubject<T: Clone + 'static, E: Clone + 'static = Infallible>(Rc
 /// volume.clone().subscribe(|level| assert_eq!(level, 7));
 /// assert_eq!(volume.value(), 7);
 /// ```
-pub struct BehaviorSubject<T: Clone + 'static, E: Clone + 'static = Infallible>(Rc<Memory<T, E>>);
+pub struct BehaviorSubject<T: Clone + 'static, E: Clone + 'static = Infallible>(
+    Rc<Memory<T, E>>,
+    Subject<T, E>,
+);
 
 struct Memory<T: Clone + 'static, E: Clone + 'static> {
+    /// Each handle has another clone of this, through which it counts as able to push.
     live: Subject<T, E>,
     /// With the time of each push. In an `Rc`, so that `T::clone` runs with no borrow held.
     values: RefCell<VecDeque<(Rc<T>, Duration)>>,
     max_size: Cell<usize>,
     window: Cell<Option<Duration>>,
     clock: RefCell<Rc<dyn Fn() -> Duration>>,
+    /// Whose clock that reads: the first host that the subject has met.
+    home: Cell<Home>,
     ended: Cell<bool>,
 }
 
 impl<T: Clone, E: Clone> Memory<T, E> {
-    fn new(max_size: usize) -> Rc<Self> {
+    fn new(max_size: usize, live: &Subject<T, E>) -> Rc<Self> {
         Rc::new(Self {
-            live: Subject::new(),
+            live: live.clone().into_source(),
+            home: Cell::default(),
             values: RefCell::default(),
             max_size: Cell::new(max_size),
             window: Cell::new(None),
@@ -74,8 +85,13 @@ impl<T: Clone, E: Clone> Memory<T, E> {
 
     /// Without a window the clock is not read, so no host is needed.
     fn now(&self) -> Duration {
-        let clock = self.window.get().map(|_| self.clock.borrow().clone());
-        clock.map_or(Duration::ZERO, |now| now())
+        if self.window.get().is_none() {
+            return Duration::ZERO;
+        }
+        let (now, home) = (self.clock.borrow().clone(), self.home.take().or_here());
+        self.home.set(home.clone());
+        let _entered = home.enter();
+        now()
     }
 
     fn next(&self, value: T) {
@@ -122,7 +138,8 @@ impl<T: Clone, E: Clone> Memory<T, E> {
 impl<T: Clone, E: Clone> ReplaySubject<T, E> {
     /// Makes a subject that remembers every value.
     pub fn new() -> Self {
-        Self(Memory::new(usize::MAX))
+        let live = Subject::new();
+        Self(Memory::new(usize::MAX, &live), live)
     }
 
     /// Remembers only the latest `max_size` values.
@@ -141,10 +158,11 @@ impl<T: Clone, E: Clone> ReplaySubject<T, E> {
 
     /// Remembers a value until it is `window` old, and at least for the instant of its push.
     ///
-    /// Pushing and subscribing then read the clock, so they need a host.
+    /// Pushing and subscribing then read the clock of the first host that the subject meets.
     #[must_use]
     #[doc(alias = "windowTime")]
     pub fn window(self, window: Duration) -> Self {
+        self.0.home.set(Home::here());
         let window = window.max(Duration::from_nanos(1));
         self.0
             .window
@@ -173,14 +191,19 @@ impl<T: Clone, E: Clone> Observable for ReplaySubject<T, E> {
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         self.0.replay(observer, subscription);
     }
+
+    fn into_source(self) -> Self {
+        Self(self.0, self.1.into_source())
+    }
 }
 
 impl<T: Clone, E: Clone> BehaviorSubject<T, E> {
     /// Makes a subject whose current value is `value`.
     pub fn new(value: T) -> Self {
-        let memory = Memory::new(1);
+        let live = Subject::new();
+        let memory = Memory::new(1, &live);
         memory.next(value);
-        Self(memory)
+        Self(memory, live)
     }
 
     /// The last value that was pushed before any ending.
@@ -202,6 +225,10 @@ impl<T: Clone, E: Clone> Observable for BehaviorSubject<T, E> {
             self.0.replay(observer, subscription);
         }
     }
+
+    fn into_source(self) -> Self {
+        Self(self.0, self.1.into_source())
+    }
 }
 
 /// The half of a subject that is fed, which is the same for both.
@@ -209,18 +236,21 @@ macro_rules! fed_by_hand {
     ($subject:ident) => {
         impl<T: Clone, E: Clone> $subject<T, E> {
             /// Remembers `value`, and sends it to every subscriber.
+            #[track_caller]
             pub fn next(&self, value: T) {
-                self.0.next(value);
+                blame_caller(|| self.0.next(value));
             }
 
             /// Ends the stream with an error, for present and future subscribers.
+            #[track_caller]
             pub fn error(&self, error: E) {
-                self.0.end(Err(error));
+                blame_caller(|| self.0.end(Err(error)));
             }
 
             /// Ends the stream, for present and future subscribers.
+            #[track_caller]
             pub fn complete(&self) {
-                self.0.end(Ok(()));
+                blame_caller(|| self.0.end(Ok(())));
             }
         }
 
@@ -240,7 +270,7 @@ macro_rules! fed_by_hand {
 
         impl<T: Clone, E: Clone> Clone for $subject<T, E> {
             fn clone(&self) -> Self {
-                Self(self.0.clone())
+                Self(self.0.clone(), self.1.clone())
             }
         }
 

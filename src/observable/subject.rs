@@ -3,9 +3,11 @@
 use std::convert::Infallible;
 use std::rc::{Rc, Weak};
 
+use super::guarded::pushable;
 use super::mailbox::{Mailbox, Recipient};
-use super::{BoxObserver, Guarded, Observable, Observer};
+use super::{BoxObserver, Observable, Observer};
 use crate::first_panic::FirstPanic;
+use crate::host::blame_caller;
 use crate::line::{Line, Ticket};
 use crate::Subscription;
 
@@ -15,8 +17,8 @@ use crate::Subscription;
 /// subscriber has the current one. A subscriber that panics is unsubscribed, the others still get
 /// their values, and then the panic goes on to whoever pushed.
 ///
-/// Dropping the last handle drops the subscribers, without an ending. A pipeline that keeps a
-/// handle to its own source, as `retry` and `repeat` must, lives until it ends or is unsubscribed.
+/// Each subscriber runs on the host that it was subscribed on, so a push needs no host of its own.
+/// Dropping the last handle that could push drops the subscribers, without an ending.
 ///
 /// # Examples
 ///
@@ -28,13 +30,31 @@ use crate::Subscription;
 /// clicks.clone().subscribe(|click| assert_eq!(click, "seen"));
 /// clicks.next("seen");
 /// ```
-pub struct Subject<T: Clone + 'static, E: Clone + 'static = Infallible>(Rc<Inbox<T, E>>);
+pub struct Subject<T: Clone + 'static, E: Clone + 'static = Infallible> {
+    inbox: Rc<Inbox<T, E>>,
+    /// Shared by the handles that can push. One inside a pipeline cannot.
+    _feeder: Option<Rc<Feeder<T, E>>>,
+}
+
+struct Feeder<T: Clone + 'static, E: Clone + 'static>(Weak<Inbox<T, E>>);
+
+/// A subscriber may hold a handle, as `retry` does, so waiting for the last of those is not enough.
+impl<T: Clone, E: Clone> Drop for Feeder<T, E> {
+    fn drop(&mut self) {
+        if let Some(inbox) = self.0.upgrade() {
+            let mut failure = FirstPanic::default();
+            failure.catch(|| inbox.send(Message::Unfed));
+            failure.resume_unless_unwinding();
+        }
+    }
+}
 
 type Inbox<T, E> = Mailbox<Box<SubjectState<T, E>>>;
 
 struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
     observers: Line<BoxObserver<T, E>>,
     ending: Option<Result<(), E>>,
+    is_fed: bool,
     inbox: Weak<Inbox<T, E>>,
 }
 
@@ -44,6 +64,8 @@ enum Message<T, E> {
     End(Result<(), E>),
     Join(BoxObserver<T, E>, Subscription),
     Leave(Ticket),
+    /// Nobody can push any more.
+    Unfed,
 }
 
 impl<T: Clone, E: Clone> Recipient for Box<SubjectState<T, E>> {
@@ -56,6 +78,7 @@ impl<T: Clone, E: Clone> Recipient for Box<SubjectState<T, E>> {
             Message::End(ending) => self.end(ending),
             Message::Join(observer, subscription) => self.join(observer, &subscription),
             Message::Leave(ticket) => drop(self.observers.remove(ticket)),
+            Message::Unfed => self.drop_observers(),
         }
     }
 }
@@ -78,9 +101,17 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
         failure.resume();
     }
 
+    fn drop_observers(&mut self) {
+        self.is_fed = false;
+        drop(std::mem::take(&mut self.observers));
+    }
+
     fn join(&mut self, observer: BoxObserver<T, E>, subscription: &Subscription) {
         if let Some(ending) = &self.ending {
             return observer.end(ending.clone());
+        }
+        if !self.is_fed {
+            return;
         }
         let (ticket, inbox) = (self.observers.push_back(observer), self.inbox.clone());
         subscription.add_teardown(move || {
@@ -94,29 +125,41 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
 impl<T: Clone, E: Clone> Subject<T, E> {
     /// Makes a subject with no subscribers.
     pub fn new() -> Self {
-        Self(Rc::new_cyclic(|inbox| {
+        let inbox = Rc::new_cyclic(|inbox| {
             Mailbox::new(Box::new(SubjectState {
                 observers: Line::new(),
                 ending: None,
+                is_fed: true,
                 inbox: inbox.clone(),
             }))
-        }))
+        });
+        let _feeder = Some(Rc::new(Feeder(Rc::downgrade(&inbox))));
+        Self { inbox, _feeder }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn push(&self, message: Message<T, E>) {
+        blame_caller(|| self.inbox.send(message));
     }
 
     /// Sends `value` to every subscriber.
     #[inline]
+    #[track_caller]
     pub fn next(&self, value: T) {
-        self.0.send(Message::Next(value));
+        self.push(Message::Next(value));
     }
 
     /// Ends the stream with an error, for present and future subscribers.
+    #[track_caller]
     pub fn error(&self, error: E) {
-        self.0.send(Message::End(Err(error)));
+        self.push(Message::End(Err(error)));
     }
 
     /// Ends the stream, for present and future subscribers.
+    #[track_caller]
     pub fn complete(&self) {
-        self.0.send(Message::End(Ok(())));
+        self.push(Message::End(Ok(())));
     }
 }
 
@@ -125,8 +168,16 @@ impl<T: Clone, E: Clone> Observable for Subject<T, E> {
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        let observer = BoxObserver::new(Guarded::new(observer, subscription));
-        self.0.send(Message::Join(observer, subscription.clone()));
+        let observer = pushable(observer, subscription);
+        self.inbox
+            .send(Message::Join(observer, subscription.clone()));
+    }
+
+    fn into_source(self) -> Self {
+        Self {
+            _feeder: None,
+            ..self
+        }
     }
 }
 
@@ -146,7 +197,10 @@ impl<T: Clone, E: Clone> Observer<T, E> for Subject<T, E> {
 
 impl<T: Clone, E: Clone> Clone for Subject<T, E> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self {
+            inbox: self.inbox.clone(),
+            _feeder: self._feeder.clone(),
+        }
     }
 }
 

@@ -4,15 +4,18 @@ use std::convert::Infallible;
 use std::fmt;
 use std::rc::Rc;
 
+use super::guarded::pushable;
 use super::mailbox::{Mailbox, Recipient};
-use super::{BoxObserver, Guarded, Notification, Observer};
+use super::{BoxObserver, Notification, Observer};
+use crate::host::blame_caller;
 use crate::subscription::{Container, Node};
 use crate::Subscription;
 
 /// A handle to one observer, which timers and other callbacks can share by cloning it.
 ///
 /// A notification sent while the observer is running waits until it returns. One sent after an
-/// ending, or after unsubscribing, is dropped.
+/// ending, or after unsubscribing, is dropped. Wherever it is sent from, the observer runs on the
+/// host that was current when the subscriber was made.
 ///
 /// # Examples
 ///
@@ -57,7 +60,7 @@ impl<T: 'static, E: 'static> Recipient for Destination<T, E> {
 impl<T, E> Subscriber<T, E> {
     /// Shares `observer`. It is dropped when `subscription` closes, and an ending closes that.
     pub fn new(observer: impl Observer<T, E>, subscription: &Subscription) -> Self {
-        let observer = BoxObserver::new(Guarded::new(observer, subscription));
+        let observer = pushable(observer, subscription);
         let shared = Rc::new(Shared {
             mailbox: Mailbox::new(Destination(Some(observer))),
             subscription: subscription.clone(),
@@ -75,24 +78,28 @@ impl<T, E> Subscriber<T, E> {
 
     /// Sends a value.
     #[inline]
+    #[track_caller]
     pub fn next(&self, value: T) {
         self.notify(Notification::Next(value));
     }
 
     /// Ends the stream with an error.
+    #[track_caller]
     pub fn error(&self, error: E) {
         self.notify(Notification::Error(error));
     }
 
     /// Ends the stream.
+    #[track_caller]
     pub fn complete(&self) {
         self.notify(Notification::Complete);
     }
 
     /// Sends any of the three.
     #[inline]
+    #[track_caller]
     pub fn notify(&self, notification: Notification<T, E>) {
-        self.0.mailbox.send(notification);
+        blame_caller(|| self.0.mailbox.send(notification));
     }
 
     /// Whether the stream has ended or been cancelled. A source with a loop should ask.

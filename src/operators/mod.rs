@@ -82,7 +82,6 @@ macro_rules! choose_scheduler {
 
 mod basic;
 mod combining;
-mod handover;
 mod junction;
 mod recovery;
 mod scheduling;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Action, Place, Policy};
 use crate::first_panic::on_panic;
-use crate::host::{Task, TimerId};
+use crate::host::{self, Task, TimerId};
 use crate::subscription::{Links, Node};
 use crate::trace::trace;
 
@@ -38,7 +38,7 @@ enum Stage {
 
 /// What an [`Action`] handle can do without knowing `F` and `P`.
 pub(super) trait Reschedule<S>: Node {
-    #[cfg_attr(feature = "tracing", track_caller)]
+    #[track_caller]
     fn schedule(self: Rc<Self>, delay: Duration, state: S);
 }
 
@@ -98,6 +98,7 @@ where
 
     /// Gives up the old place, if there is one, and asks for a new one.
     #[inline(always)]
+    #[track_caller]
     fn wait(self: &Rc<Self>, delay: Duration) {
         self.recycle(Stage::Idle);
         let place = Place::request(&*self.policy, self.clone(), delay);
@@ -163,7 +164,7 @@ where
     }
 
     fn abandon(&self) {
-        self.unsubscribe();
+        host::abandon(self);
     }
 }
 

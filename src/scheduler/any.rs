@@ -23,7 +23,9 @@ use super::{Policy, Scheduler};
 pub struct AnyScheduler(Rc<dyn Erased>);
 
 trait Erased {
+    #[track_caller]
     fn erased_policy(&self) -> Rc<dyn Policy>;
+    #[track_caller]
     fn erased_now(&self) -> Duration;
 }
 

@@ -32,14 +32,14 @@ pub struct Action<S>(pub(super) Rc<dyn Reschedule<S>>);
 impl<S: 'static> Action<S> {
     /// Schedules a run with no delay, in place of any pending one.
     #[inline(always)]
-    #[cfg_attr(feature = "tracing", track_caller)]
+    #[track_caller]
     pub fn schedule(&self, state: S) {
         self.schedule_after(Duration::ZERO, state);
     }
 
     /// Schedules a run after `delay`, in place of any pending one. Does nothing once cancelled.
     #[inline(always)]
-    #[cfg_attr(feature = "tracing", track_caller)]
+    #[track_caller]
     pub fn schedule_after(&self, delay: Duration, state: S) {
         self.0.clone().schedule(delay, state);
     }

@@ -67,17 +67,19 @@ pub trait Scheduler: Clone + 'static {
     type Policy: Policy + ?Sized;
 
     /// This scheduler's policy on the current host. An action keeps the one that it began with.
+    #[track_caller]
     fn policy(&self) -> Rc<Self::Policy>;
 
     /// The time on the current host's clock.
     #[doc(alias = "TimestampProvider")]
+    #[track_caller]
     fn now(&self) -> Duration {
         host::current().now()
     }
 
     /// Runs `work` once, with no delay. The subscription cancels it, and closes when it has run.
     #[inline(always)]
-    #[cfg_attr(feature = "tracing", track_caller)]
+    #[track_caller]
     fn schedule(&self, work: impl FnOnce() + 'static) -> Subscription {
         self.schedule_after(Duration::ZERO, work)
     }
@@ -96,7 +98,7 @@ pub trait Scheduler: Clone + 'static {
     /// });
     /// ```
     #[inline(always)]
-    #[cfg_attr(feature = "tracing", track_caller)]
+    #[track_caller]
     fn schedule_after(&self, delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
         let once = Once::new(self.policy(), work);
         once.schedule(delay);
@@ -123,7 +125,7 @@ pub trait Scheduler: Clone + 'static {
     /// assert_eq!(event_loop.now(), 3 * second);
     /// ```
     #[inline(always)]
-    #[cfg_attr(feature = "tracing", track_caller)]
+    #[track_caller]
     fn schedule_with<S: 'static>(
         &self,
         delay: Duration,
@@ -150,6 +152,7 @@ pub trait Scheduler: Clone + 'static {
     /// greet.schedule("again");
     /// ```
     #[inline(always)]
+    #[track_caller]
     fn action<S: 'static>(&self, work: impl FnMut(&Action<S>, S) + 'static) -> Action<S> {
         Action::new(self.policy(), work)
     }

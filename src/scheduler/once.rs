@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::{Place, Policy};
 use crate::first_panic::on_panic;
-use crate::host::Task;
+use crate::host::{self, Task};
 use crate::subscription::{Links, Node};
 use crate::trace::trace;
 
@@ -42,7 +42,7 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Once<F, P> {
 
     /// A step of its own, since the queue scheduler runs the work before this returns.
     #[inline(always)]
-    #[cfg_attr(feature = "tracing", track_caller)]
+    #[track_caller]
     pub(crate) fn schedule(self: &Rc<Self>, delay: Duration) {
         let Stage::Unplaced = self.stage.get() else {
             return;
@@ -92,7 +92,7 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Task for Once<F, P> {
     }
 
     fn abandon(&self) {
-        self.unsubscribe();
+        host::abandon(self);
     }
 }
 

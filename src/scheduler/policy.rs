@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::Ticket;
-use crate::host::{Host, Task, TimerId};
+use crate::host::{no_host, Host, Task, TimerId};
 use crate::trace::trace;
 
 // ANCHOR: policy
@@ -125,6 +125,7 @@ impl Place {
     ///
     /// If there is a delay and the policy has no host.
     #[inline(always)]
+    #[track_caller]
     pub fn request(policy: &(impl Policy + ?Sized), task: Rc<dyn Task>, delay: Duration) -> Self {
         trace!(placing(policy));
         if delay.is_zero() {
@@ -153,9 +154,10 @@ impl Place {
 }
 
 #[inline]
+#[track_caller]
 fn host_of(policy: &(impl Policy + ?Sized)) -> &dyn Host {
-    policy.host().expect(
-        "a delay needs a host, and no host was running when this action was made: \
-         make it inside `EventLoop::new().run(|| ...)`, or on another host",
-    )
+    match policy.host() {
+        Some(host) => host,
+        None => no_host("a delay needs a host, and no host was running when this action was made"),
+    }
 }

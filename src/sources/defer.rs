@@ -1,4 +1,4 @@
-use crate::observable::{Observable, Observer};
+use crate::observable::{Observable, Observer, Plan, Shape};
 use crate::Subscription;
 
 /// Calls `make` when it is subscribed to, and subscribes to the result.
@@ -29,6 +29,10 @@ impl<S: Observable, F: FnOnce() -> S + 'static> Observable for Defer<F> {
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         (self.0)().attach(observer, subscription);
+    }
+
+    fn into_plan(self) -> Plan<S::Item, S::Error> {
+        Plan(Shape::Later((self.0)().boxed_once()))
     }
 }
 

@@ -5,12 +5,14 @@ use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
 use super::{Links, Node, Subscription};
-use crate::first_panic::on_panic;
+use crate::first_panic::{on_panic, FirstPanic};
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
 #[derive(Default)]
 pub(crate) struct Container {
     closed: Cell<bool>,
+    /// Whether an observer has been tied to it.
+    has_observer: Cell<bool>,
     links: Links,
     /// The whole stream, unless this is it.
     stream: Option<Weak<Container>>,
@@ -52,12 +54,25 @@ impl Container {
         on_panic(work, || self.end_stream());
     }
 
+    #[inline]
+    pub(crate) fn note_observer(&self) {
+        self.has_observer.set(true);
+    }
+
+    /// Whether it stands for a stream or a part of one, and is not just a user's collection.
+    pub(super) fn is_stream(&self) -> bool {
+        self.has_observer.get() || self.stream.is_some()
+    }
+
     #[cold]
-    pub(super) fn end_stream(&self) {
-        match self.stream.as_ref().and_then(Weak::upgrade) {
-            Some(stream) if !stream.is_closed() => stream.unsubscribe(),
-            _ => self.unsubscribe(),
+    pub(crate) fn end_stream(&self) {
+        let mut failure = FirstPanic::default();
+        if let Some(stream) = self.stream.as_ref().and_then(Weak::upgrade) {
+            failure.catch(|| stream.unsubscribe());
         }
+        // The part that feeds windows does not close with the rest.
+        failure.catch(|| self.unsubscribe());
+        failure.resume();
     }
 }
 

@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 use super::Node;
 use crate::first_panic::FirstPanic;
 use crate::line::{Line, Ticket};
+use crate::stack::with_room;
 
 /// One word until it is used, since most actions have no parent and no teardown.
 #[derive(Default)]
@@ -41,8 +42,24 @@ impl Links {
     pub(crate) fn end(&self, close: impl Fn()) {
         match self.0.take() {
             None => close(),
-            Some(family) => end_family(family, &close),
+            Some(family) => with_room(|| end_family(family, &close)),
         }
+    }
+
+    /// Ends each stream that this node is a child of.
+    pub(crate) fn end_streams(&self) {
+        let Some(family) = self.0.take() else { return };
+        let parents = family
+            .parents
+            .iter()
+            .filter_map(|(it, _)| it.upgrade()?.into_container());
+        let streams = Vec::from_iter(parents.filter(|parent| parent.is_stream()));
+        self.0.set(Some(family));
+        let mut failure = FirstPanic::default();
+        for stream in streams {
+            failure.catch(|| stream.end_stream());
+        }
+        failure.resume();
     }
 
     #[inline(always)]
@@ -136,7 +153,7 @@ impl Drop for Links {
     #[inline]
     fn drop(&mut self) {
         if let Some(family) = self.0.take() {
-            drop_family(family);
+            with_room(|| drop_family(family));
         }
     }
 }

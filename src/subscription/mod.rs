@@ -124,7 +124,13 @@ impl Subscription {
     /// Runs `work` for a stream. If it panics the whole stream ends, not only this part of it.
     #[inline(always)]
     pub(crate) fn protect(&self, work: impl FnOnce()) {
-        on_panic(work, || Container::of(self).end_stream());
+        on_panic(work, || self.end_stream());
+    }
+
+    /// Closes the whole stream that this is a part of.
+    #[cold]
+    pub(crate) fn end_stream(&self) {
+        Container::of(self).end_stream();
     }
 }
 

@@ -207,6 +207,13 @@ impl TestHost {
 
     /// Abandons every task and refuses new ones, so that nothing outlives the test.
     pub(super) fn shut_down(&self) {
+        let context = self.context.borrow().clone();
+        if let Some(context) = context {
+            context.shut_down(|| self.abandon_tasks());
+        }
+    }
+
+    fn abandon_tasks(&self) {
         let mut failure = FirstPanic::default();
         failure.catch(|| self.subscriptions.unsubscribe());
         self.context.take();

@@ -372,7 +372,7 @@ impl Marbles {
 
 impl Drop for Marbles {
     fn drop(&mut self) {
-        self.host.enter(|| self.host.shut_down());
+        self.host.shut_down();
     }
 }
 

@@ -32,6 +32,7 @@ impl Handle {
     /// # Panics
     ///
     /// If no host is running.
+    #[track_caller]
     pub fn current() -> Self {
         let (sender, jobs) = channel(DEFAULT_CAPACITY);
         // A microtask each, so that one job's panic does not end the stream of the others.

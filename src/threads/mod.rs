@@ -117,6 +117,7 @@ pub trait ThreadOperators: Observable {
     /// EventLoop::new().run(|| numbers.subscribe(|n| assert!(n < 1000)));
     /// ```
     #[doc(alias = "observeOn")]
+    #[track_caller]
     fn send_to(self, sender: Sender<Self::Item, Self::Error>) -> Subscription {
         send_to::subscribe(self, sender, send_to::Unfinished::Report)
     }

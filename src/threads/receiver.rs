@@ -8,7 +8,7 @@ use std::task::Waker;
 
 use super::channel_state::{pauses, ChannelState, Failure};
 use super::Sender;
-use crate::host::{poll_on_host, VALUES_PER_POLL};
+use crate::host::{poll_on_host, FirstPoll, VALUES_PER_POLL};
 use crate::observable::{Guarded, Observable, Observer};
 use crate::Subscription;
 
@@ -63,7 +63,7 @@ impl<T: 'static, E: 'static> Observable for Receiver<T, E> {
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let mut observer = Some(Guarded::new(observer, subscription));
-        poll_on_host(subscription, move |cx| {
+        poll_on_host(subscription, FirstPoll::WakeUp, move |cx| {
             if let Some(observer) = observer.take_if(|out| self.deliver_values(out, cx.waker())) {
                 self.finish(observer);
             }

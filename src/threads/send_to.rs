@@ -19,6 +19,7 @@ pub(super) enum Unfinished {
     LeaveToWorker,
 }
 
+#[track_caller]
 pub(super) fn subscribe<S: Observable>(
     source: S,
     sender: Sender<S::Item, S::Error>,
@@ -26,27 +27,28 @@ pub(super) fn subscribe<S: Observable>(
 ) -> Subscription {
     let subscription = Subscription::new();
     close_with(sender.state(), &subscription);
-    let on_loop = host::try_current().filter(|_| !is_worker());
+    let on_loop = host::try_current().filter(|_| host::is_running() && !is_worker());
     let on_loop = on_loop.map(|host| (host, sender.clone().ignoring_panics()));
     let observer = SendingObserver {
         sender,
         subscription: subscription.clone(),
         owes_ending: unfinished == Unfinished::Report,
     };
-    subscription.protect(|| match on_loop {
+    let attach = || match on_loop {
         None => source.attach(Guarded::new(observer, &subscription), &subscription),
         Some((host, sender)) => {
             let backlog = Backlog::observer(sender, Subscriber::new(observer, &subscription), host);
             // A child, because the source may end while its values are still waiting.
             source.attach(backlog, &subscription.child());
         }
-    });
+    };
+    host::blame_caller(|| subscription.protect(attach));
     subscription
 }
 
 /// Carries cancellation to a source that is waiting on its host, with no value to send.
 fn close_with<E: 'static>(state: &Arc<ChannelState<E>>, subscription: &Subscription) {
-    if let Some(host) = host::try_current() {
+    if let Some(host) = host::try_current().filter(|_| host::is_running()) {
         let cancel = Rc::new(Cancel(subscription.clone()));
         let (state, key) = (state.clone(), state.watch(host.waker(cancel, subscription)));
         subscription.add_teardown(move || state.unwatch(key));

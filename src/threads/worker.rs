@@ -130,7 +130,7 @@ pub(super) fn assert_may_wait() {
         return;
     }
     assert!(
-        host::try_current().is_none(),
+        !host::is_running(),
         "the channel is full, and an event loop must not wait for room: give the channel a larger \
          capacity, await `Sender::send`, or run this pipeline with `subscribe_on_thread`"
     );

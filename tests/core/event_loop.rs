@@ -298,7 +298,7 @@ fn a_timer_goes_before_a_frame_that_is_due_with_it() {
 }
 
 #[test]
-fn wake_ups_take_turns_with_due_timers_and_go_before_later_ones() {
+fn a_wake_up_lets_every_due_timer_run_and_goes_before_later_ones() {
     let log = Log::default();
     EventLoop::virtual_time().run(|| {
         Async.schedule(log.says("due"));
@@ -310,7 +310,7 @@ fn wake_ups_take_turns_with_due_timers_and_go_before_later_ones() {
                 .wake();
         }
     });
-    assert_eq!(log.take(), "woken due woken due woken woken later");
+    assert_eq!(log.take(), "woken due due woken woken woken later");
 }
 
 #[test]

@@ -19,7 +19,6 @@ struct World {
     actions: RefCell<Vec<Rc<Model>>>,
     streams: RefCell<Vec<Subscription>>,
     subject: RefCell<Subject<Rc<Token>>>,
-    loop_dropped: RefCell<Rc<Cell<bool>>>,
     live_tokens: Cell<i64>,
     runs: Cell<u64>,
     /// A failed assertion inside a callback would be caught like any other panic.
@@ -34,7 +33,7 @@ struct Model {
     cancelled: Cell<bool>,
     host: Rc<dyn Host>,
     last_run: Cell<Duration>,
-    loop_dropped: Rc<Cell<bool>>,
+    of_loop: Rc<()>,
 }
 
 /// Counts itself, and sometimes takes a step when it is dropped.
@@ -47,6 +46,12 @@ impl Drop for Token {
             attempt(|| self.0.step());
         }
     }
+}
+
+/// Stands for the current loop. In a handler that is its stream's, and not the innermost.
+fn this_loop() -> Rc<()> {
+    thread_local!(static LOOP: host::Local<()> = const { host::Local::new() });
+    host::local(&LOOP, Rc::default)
 }
 
 fn attempt(work: impl FnOnce()) -> bool {
@@ -115,7 +120,7 @@ impl World {
             cancelled: Cell::default(),
             host: host::current(),
             last_run: Cell::default(),
-            loop_dropped: self.loop_dropped.borrow().clone(),
+            of_loop: this_loop(),
         });
         let (token, this) = (self.token(), model.clone());
         let work =
@@ -188,8 +193,8 @@ impl World {
 
     /// Runs a new loop, inside whatever is running now, and sometimes drops it half-way.
     fn run_a_loop(self: &Rc<Self>) {
-        let (event_loop, dropped) = (EventLoop::virtual_time(), Rc::new(Cell::new(false)));
-        let outer = self.loop_dropped.replace(dropped.clone());
+        let event_loop = EventLoop::virtual_time();
+        let this_loop = event_loop.enter(this_loop);
         for _ in 0..3 {
             attempt(|| event_loop.enter(|| self.steps()));
         }
@@ -197,19 +202,17 @@ impl World {
             attempt(|| event_loop.run_for(ms(5)));
         } else {
             while !attempt(|| event_loop.run_until_idle()) {}
-            self.check_nothing_is_lost(&dropped);
+            self.check_nothing_is_lost(&this_loop);
         }
-        dropped.set(true);
         attempt(|| drop(event_loop));
-        self.loop_dropped.replace(outer);
     }
 
-    fn check_nothing_is_lost(&self, of_loop: &Rc<Cell<bool>>) {
+    fn check_nothing_is_lost(&self, of_loop: &Rc<()>) {
         for model in self
             .actions
             .borrow()
             .iter()
-            .filter(|model| Rc::ptr_eq(&model.loop_dropped, of_loop))
+            .filter(|model| Rc::ptr_eq(&model.of_loop, of_loop))
         {
             self.check(
                 model.action().is_closed() == model.cancelled.get(),
@@ -243,7 +246,6 @@ fn run_program(seed: u64) -> u64 {
         actions: RefCell::default(),
         streams: RefCell::default(),
         subject: RefCell::default(),
-        loop_dropped: RefCell::default(),
         live_tokens: Cell::new(0),
         runs: Cell::new(0),
         faults: RefCell::default(),

@@ -3,6 +3,8 @@
 #[macro_use]
 mod harness;
 
+#[cfg(all(feature = "tokio", not(target_family = "wasm")))]
+mod awaiting;
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 mod browser;
 mod contract;

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
-use rx_scheduler::prelude::*;
+use rx_scheduler::{host, prelude::*};
 
 use crate::support::{all_schedulers, fail, ms, panic_message, Log};
 use crate::table::{operators, Operator, Sends, Stream, Value};
@@ -453,5 +453,77 @@ fn a_limit_of_zero_is_refused() {
     ];
     for message in messages {
         assert!(message.ends_with("must be at least 1"), "{message}");
+    }
+}
+
+#[test]
+fn a_push_from_outside_or_from_another_loop_is_handled_at_home() {
+    for_each(Sends::Some, |rig| {
+        let (home, log) = (rig.event_loop.enter(host::current), rig.log.clone());
+        rig.watch(rig.stream(), move |_| {
+            if !Rc::ptr_eq(&home, &host::current()) {
+                log.push("away");
+            }
+        });
+        rig.input.next(Rc::new(1));
+        rig.act(|| {});
+        let other = EventLoop::virtual_time();
+        other.enter(|| rig.input.next(Rc::new(2)));
+        assert!(other.is_idle(), "on the wrong loop: {}", rig.label);
+        rig.act(|| {});
+        rig.input.complete();
+        rig.act(|| {});
+        rig.assert_log("1 2 |");
+    });
+}
+
+#[test]
+fn a_stream_whose_loop_is_dropped_goes_on_or_closes() {
+    for has_pushed in [false, true] {
+        for_each(Sends::Some, |rig| {
+            let finalized = Log::default();
+            let stream = rig.watch(rig.stream().finalize(finalized.says("x")).boxed(), |_| {});
+            rig.push(has_pushed.then_some(1));
+            let Rig {
+                event_loop,
+                input,
+                log,
+                label,
+                ..
+            } = rig;
+            drop(event_loop);
+            input.next(Rc::new(2));
+            let goes_on = log.take().ends_with('2');
+            assert_eq!(stream.is_closed(), !goes_on, "{label}");
+            assert_eq!(finalized.take().is_empty(), goes_on, "{label}");
+        });
+    }
+}
+
+#[test]
+fn a_subject_that_nobody_can_push_frees_whoever_keeps_it_for_later() {
+    let keepers: [fn(Stream) -> Stream; 5] = [
+        |s| s.retry(1).boxed(),
+        |s| s.repeat(2).boxed(),
+        |s| s.clone().concat(s).boxed(),
+        |s| concat([s.clone(), s]).boxed(),
+        |s| s.clone().timeout(Duration::MAX).fall_back(s).boxed(),
+    ];
+    for keep in keepers {
+        for_each(Sends::AtOnce, |rig| {
+            let token = Rc::new(());
+            let held = token.clone();
+            rig.watch(keep(rig.stream()), move |_| drop(held.clone()));
+            let Rig {
+                event_loop,
+                input,
+                label,
+                ..
+            } = rig;
+            drop(input);
+            // An operator that keeps a timer is in use for as long as that runs.
+            let is_freed = Rc::strong_count(&token) == 1;
+            assert!(is_freed || !event_loop.is_idle(), "{label}");
+        });
     }
 }

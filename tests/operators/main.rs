@@ -1,8 +1,10 @@
 //! Every source, operator and subject: marble tests, and each kind of fault across all of them.
 
 mod combining;
+mod depth;
 mod ergonomics;
 mod faults;
+mod homes;
 mod paths;
 mod properties;
 mod recovery;

@@ -1,11 +1,13 @@
 //! Seeded random pipelines of every operator, whose closures, handlers, clones and destructors
-//! push, end, subscribe, cancel, schedule and panic. `PIPELINE_SEEDS=100000` runs more of them.
+//! push, end, subscribe, cancel, schedule and panic. They live on two loops, are pushed into from
+//! either and from outside both, and one loop may be dropped half-way. `PIPELINE_SEEDS=100000` runs more of them.
 
 use std::cell::{Cell, RefCell};
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::rc::Rc;
 use std::time::Duration;
 
+use rx_scheduler::host::{self, Host};
 use rx_scheduler::observable::{observer, Notification};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::AnyScheduler;
@@ -47,11 +49,13 @@ impl PartialEq for Token {
 }
 
 /// One subscriber, and what it is allowed to hear.
-#[derive(Default)]
 struct Listener {
     subscription: RefCell<Option<Subscription>>,
     is_over: Cell<bool>,
     is_running: Cell<bool>,
+    home: Rc<dyn Host>,
+    /// Whether its stream cannot go on without its home.
+    needs_home: bool,
 }
 
 #[derive(Clone)]
@@ -69,6 +73,8 @@ struct World {
     subjects: RefCell<Option<Subjects>>,
     listeners: RefCell<Vec<Rc<Listener>>>,
     actions: Subscription,
+    /// The hosts of the loops that have been dropped.
+    gone: RefCell<Vec<Rc<dyn Host>>>,
     owed_clean_ups: Cell<i64>,
     /// Rust itself leaks a function's result if dropping one of its arguments or locals panics.
     a_destructor_panicked: Cell<bool>,
@@ -103,7 +109,7 @@ impl World {
     fn attempt<R>(&self, work: impl FnOnce() -> R) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| drop(work()))) {
             let text = panic.downcast_ref::<&str>();
-            let is_ours = matches!(text, Some(&"hazard" | &"a shared source panicked"));
+            let is_ours = matches!(text, Some(&"hazard"));
             self.check(is_ours, "the library panicked");
         }
     }
@@ -113,6 +119,10 @@ impl World {
             return;
         }
         self.fuel.set(self.fuel.get() - 1);
+        // Outside every loop, as in an input handler, there is nothing to do but push.
+        if host::try_current().is_none() {
+            return self.attempt(|| self.notify(Notification::Next(self.token())));
+        }
         // A panic that leaves a destructor during another aborts any Rust program.
         match std::thread::panicking() {
             true => self.attempt(|| self.hazard()),
@@ -142,6 +152,23 @@ impl World {
         }
     }
 
+    fn has_gone(&self, host: &Rc<dyn Host>) -> bool {
+        self.gone.borrow().iter().any(|it| Rc::ptr_eq(it, host))
+    }
+
+    fn drop_loop(&self, event_loop: EventLoop) {
+        let host = event_loop.enter(host::current);
+        self.gone.borrow_mut().push(host);
+        self.attempt(|| drop(event_loop));
+        for listener in self.listeners.borrow().iter() {
+            let is_stranded = listener.needs_home && self.has_gone(&listener.home);
+            self.check(
+                !is_stranded || listener.is_closed(),
+                "open without its loop",
+            );
+        }
+    }
+
     fn subjects(&self) -> Subjects {
         self.subjects.borrow().clone().unwrap()
     }
@@ -162,14 +189,23 @@ impl World {
     }
 
     fn subscribe(self: &Rc<Self>) {
-        let listener = Rc::new(Listener::default());
+        let listener = Rc::new(Listener {
+            home: host::current(),
+            needs_home: self.pick(4) == 0,
+            subscription: RefCell::default(),
+            is_over: Cell::new(false),
+            is_running: Cell::new(false),
+        });
         let hears = |is_ending| {
             let (token, listener) = (self.token(), listener.clone());
             move || listener.hear(&token.0, is_ending)
         };
         let (next, error) = (hears(false), hears(true));
         let handlers = observer(move |_| next(), move |_| error(), hears(true));
-        let (stream, known) = (self.pipeline(2), listener.clone());
+        let (mut stream, known) = (self.pipeline(2), listener.clone());
+        if listener.needs_home {
+            stream = stream.delay(ms(1)).boxed();
+        }
         self.listeners.borrow_mut().push(listener);
         let _ = Announced(stream, known).subscribe_with(handlers);
     }
@@ -322,6 +358,8 @@ impl Listener {
     fn hear(&self, world: &Rc<World>, is_ending: bool) {
         world.heard.set(world.heard.get() + 1);
         world.check(!self.is_over.replace(is_ending), "heard after the end");
+        let is_home = world.has_gone(&self.home) || Rc::ptr_eq(&self.home, &host::current());
+        world.check(is_home, "heard on another loop");
         world.check(!self.is_running.replace(true), "a handler was re-entered");
         let outcome = catch_unwind(AssertUnwindSafe(|| world.meddle(3)));
         self.is_running.set(false);
@@ -347,19 +385,26 @@ impl Listener {
 
 /// Returns how many notifications the program's handlers heard.
 fn run_program(seed: u64) -> u64 {
-    let (event_loop, world) = (EventLoop::virtual_time(), Rc::new(World::default()));
+    let (mut other_loop, event_loop) = (Some(EventLoop::virtual_time()), EventLoop::virtual_time());
+    let world = Rc::new(World::default());
     world.random.borrow_mut().seed(seed);
     world.subjects.replace(Some(Subjects(
         Subject::new(),
-        ReplaySubject::new().max_size(2).window(ms(10)),
+        event_loop.enter(|| ReplaySubject::new().max_size(2).window(ms(10))),
         BehaviorSubject::new(world.token()),
     )));
     world.fuel.set(60);
     for turn in 0..40 {
+        let either = other_loop.as_ref().filter(|_| world.pick(2) == 0);
+        let either = either.unwrap_or(&event_loop);
         match turn {
-            0 | 1 => world.attempt(|| event_loop.enter(|| world.subscribe())),
-            _ if turn % 2 == 0 => world.attempt(|| event_loop.enter(|| world.meddle(1))),
-            _ => world.attempt(|| event_loop.step()),
+            0..=2 => world.attempt(|| either.enter(|| world.subscribe())),
+            _ if turn % 6 == 0 => world.meddle(1),
+            _ if turn % 2 == 0 => world.attempt(|| either.enter(|| world.meddle(1))),
+            _ => world.attempt(|| either.step()),
+        }
+        if let Some(doomed) = other_loop.take_if(|_| turn == 39 || world.pick(30) == 0) {
+            world.drop_loop(doomed);
         }
     }
     for listener in world.listeners.borrow().iter() {
@@ -388,7 +433,7 @@ fn run_program(seed: u64) -> u64 {
         });
         world.check(event_loop.is_idle(), "a timer is left");
     }
-    world.attempt(|| drop(event_loop));
+    world.drop_loop(event_loop);
     world.fuel.set(0);
     cancel_all();
     world.subjects.take();

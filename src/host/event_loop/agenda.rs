@@ -21,6 +21,8 @@ pub(super) struct Agenda {
     frames: RefCell<Frames>,
     wakeups: Rc<Wakeups>,
     just_woke: Cell<bool>,
+    /// The time when the last wake-up returned, and how many timers had been armed by then.
+    last_woke: Cell<(Duration, u64)>,
     shut_down: Cell<bool>,
 }
 
@@ -42,6 +44,7 @@ impl Agenda {
             frames: RefCell::default(),
             wakeups: Wakeups::new(),
             just_woke: Cell::new(false),
+            last_woke: Cell::default(),
             shut_down: Cell::new(false),
         }
     }
@@ -94,9 +97,9 @@ impl Agenda {
         }
     }
 
-    /// Wake-ups alternate with timers that are already due, so that neither starves the other.
+    /// A wake-up waits for all that was due after the one before, so neither starves the other.
     fn woken_before(&self, time: Duration) -> Option<Rc<dyn Task>> {
-        if self.wakeups.is_empty() || (self.just_woke.take() && self.is_overdue()) {
+        if self.wakeups.is_empty() || self.has_overdue() {
             return None;
         }
         let task = self.wakeups.wait(|| self.clock.real_time_until(time))?;
@@ -104,8 +107,14 @@ impl Agenda {
         Some(task)
     }
 
-    fn is_overdue(&self) -> bool {
-        self.next_due().is_some_and(|(due, _)| due <= self.now())
+    fn has_overdue(&self) -> bool {
+        let mut timers = self.timers.borrow_mut();
+        if self.just_woke.take() {
+            self.last_woke.set((self.now(), timers.armed()));
+        }
+        let (time, armed) = self.last_woke.get();
+        let frame = self.frames.borrow_mut().next_due();
+        timers.was_due(time, armed) || frame.is_some_and(|due| due <= time)
     }
 
     pub(super) fn is_idle(&self) -> bool {

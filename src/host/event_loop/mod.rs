@@ -27,7 +27,8 @@ pub use tokio_loop::TokioLoop;
 /// pending. A timer set to `Duration::MAX` never fires, and does not count as pending.
 ///
 /// A panic in a callback comes out of the method that was running the loop. Nothing else is lost,
-/// so the loop can be run again. Dropping the loop cancels whatever is still pending.
+/// so the loop can be run again. Dropping the loop cancels whatever is still pending, and closes
+/// the streams that depend on it.
 ///
 /// # Examples
 ///
@@ -260,7 +261,7 @@ impl Default for EventLoop {
 
 impl Drop for EventLoop {
     fn drop(&mut self) {
-        self.enter(|| self.agenda.shut_down());
+        self.context.shut_down(|| self.agenda.shut_down());
     }
 }
 

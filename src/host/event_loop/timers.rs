@@ -72,6 +72,22 @@ impl Timers {
 
     #[inline]
     pub(super) fn next_due(&mut self) -> Option<Duration> {
+        Some(self.first()?.due())
+    }
+
+    /// How many times an interval has been armed.
+    pub(super) fn armed(&self) -> u64 {
+        self.armed
+    }
+
+    /// Whether the next to fire was among the first `armed`, and due by `time`.
+    pub(super) fn was_due(&mut self, time: Duration, armed: u64) -> bool {
+        self.first()
+            .is_some_and(|it| it.due() <= time && it.order < armed)
+    }
+
+    #[inline]
+    fn first(&mut self) -> Option<Deadline> {
         if self.intervals.is_empty() {
             // The next timers then lie side by side again, not in the order of the last to leave.
             self.intervals.clear();
@@ -80,7 +96,7 @@ impl Timers {
         loop {
             let first = self.deadlines.first()?;
             if owner(&self.intervals, &first).is_some() {
-                return Some(first.due());
+                return Some(first);
             }
             self.deadlines.pop();
         }

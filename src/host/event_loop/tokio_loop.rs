@@ -30,7 +30,8 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 3600);
 ///
 /// Its futures are not `Send`. Await them in `#[tokio::main]`, `block_on` or a `LocalSet`, and
 /// let spawned tasks feed the loop through a channel. A panic in a callback comes out of the
-/// `await`, and the loop can then be run again. Dropping the loop cancels whatever is pending.
+/// `await`, and the loop can then be run again. Dropping the loop cancels whatever is pending, and
+/// closes the streams that depend on it.
 ///
 /// # Examples
 ///
@@ -204,7 +205,7 @@ impl Default for TokioLoop {
 
 impl Drop for TokioLoop {
     fn drop(&mut self) {
-        self.enter(|| self.host.agenda.shut_down());
+        self.context.shut_down(|| self.host.agenda.shut_down());
     }
 }
 

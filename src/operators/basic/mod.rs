@@ -43,7 +43,7 @@ pub trait BasicOperators: Observable {
     /// ```
     fn map<U, F: FnMut(Self::Item) -> U>(self, project: F) -> Map<Self, F> {
         Map {
-            source: self,
+            source: self.into_source(),
             project,
         }
     }
@@ -59,7 +59,7 @@ pub trait BasicOperators: Observable {
     /// ```
     fn filter<F: FnMut(&Self::Item) -> bool>(self, predicate: F) -> Filter<Self, F> {
         Filter {
-            source: self,
+            source: self.into_source(),
             predicate,
         }
     }
@@ -75,7 +75,10 @@ pub trait BasicOperators: Observable {
     /// ```
     #[doc(alias = "inspect")]
     fn tap<F: FnMut(&Self::Item)>(self, look: F) -> Tap<Self, F> {
-        Tap { source: self, look }
+        Tap {
+            source: self.into_source(),
+            look,
+        }
     }
 
     /// Sends the first `count` values, then completes and unsubscribes from the source.
@@ -89,7 +92,7 @@ pub trait BasicOperators: Observable {
     /// ```
     fn take(self, count: usize) -> Take<Self> {
         Take {
-            source: self,
+            source: self.into_source(),
             count,
         }
     }
@@ -109,7 +112,7 @@ pub trait BasicOperators: Observable {
     #[doc(alias = "takeWhile")]
     fn take_while<F: FnMut(&Self::Item) -> bool>(self, predicate: F) -> TakeWhile<Self, F> {
         TakeWhile {
-            source: self,
+            source: self.into_source(),
             predicate,
             inclusive: false,
         }
@@ -126,7 +129,7 @@ pub trait BasicOperators: Observable {
     /// ```
     fn skip(self, count: usize) -> Skip<Self> {
         Skip {
-            source: self,
+            source: self.into_source(),
             count,
         }
     }
@@ -148,7 +151,7 @@ pub trait BasicOperators: Observable {
     where
         Self::Item: Clone + PartialEq,
     {
-        DistinctUntilChanged(self)
+        DistinctUntilChanged(self.into_source())
     }
 
     /// Sends `first`, and then subscribes to the source.
@@ -163,7 +166,7 @@ pub trait BasicOperators: Observable {
     #[doc(alias = "startWith")]
     fn start_with(self, first: Self::Item) -> StartWith<Self> {
         StartWith {
-            source: self,
+            source: self.into_source(),
             first,
         }
     }
@@ -182,7 +185,7 @@ pub trait BasicOperators: Observable {
     /// ```
     fn scan<A: Clone, F: FnMut(A, Self::Item) -> A>(self, seed: A, fold: F) -> Scan<Self, A, F> {
         Scan {
-            source: self,
+            source: self.into_source(),
             seed,
             fold,
         }
@@ -199,7 +202,7 @@ pub trait BasicOperators: Observable {
     /// ```
     #[doc(alias = "toArray")]
     fn collect<C: Default + Extend<Self::Item>>(self) -> Collect<Self, C> {
-        Collect(self, PhantomData)
+        Collect(self.into_source(), PhantomData)
     }
 
     /// Fails with `project(error)` when the source fails.
@@ -215,7 +218,7 @@ pub trait BasicOperators: Observable {
     /// ```
     fn map_err<X, F: FnOnce(Self::Error) -> X>(self, project: F) -> MapErr<Self, F> {
         MapErr {
-            source: self,
+            source: self.into_source(),
             project,
         }
     }

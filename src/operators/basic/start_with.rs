@@ -1,5 +1,4 @@
-use crate::observable::{stateful, Guarded, Observable, Observer};
-use crate::operators::handover::Handover;
+use crate::observable::{Observable, Observer, Plan, Shape};
 use crate::Subscription;
 
 /// The observable that [`start_with`](super::BasicOperators::start_with) returns.
@@ -15,27 +14,10 @@ impl<S: Observable> Observable for StartWith<S> {
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
-        let mut out = Guarded::new(observer, subscription);
-        out.on_next(self.first);
-        if out.is_closed() {
-            return;
-        }
-        // As in a `concat`, completion comes after the source's teardowns, and after any queue
-        // work that subscribing to it has started.
-        let part = subscription.child();
-        let finished = part.clone();
-        let early = Handover::during(|handover| {
-            let observer = stateful(out, Observer::on_next, move |out, ending| match ending {
-                Err(error) => out.on_error(error),
-                Ok(()) => {
-                    finished.unsubscribe();
-                    handover.pass(out, Observer::<S::Item, S::Error>::on_complete);
-                }
-            });
-            self.source.attach(observer, &part);
-        });
-        if let Some(out) = early {
-            out.on_complete();
-        }
+        self.into_plan().attach(observer, subscription);
+    }
+
+    fn into_plan(self) -> Plan<S::Item, S::Error> {
+        Plan(Shape::StartWith(self.first, self.source.boxed_once()))
     }
 }

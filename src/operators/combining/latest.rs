@@ -25,7 +25,7 @@ pub fn combine_latest<S>(sources: impl IntoIterator<Item = S>) -> CombineLatestA
 where
     S: Observable<Item: Clone>,
 {
-    CombineLatestAll(sources.into_iter().collect())
+    CombineLatestAll(sources.into_iter().map(S::into_source).collect())
 }
 
 /// The observable that the function [`combine_latest`] returns.

@@ -1,9 +1,9 @@
-//! `merge` and `concat`: a `merge_map` over a list of sources.
+//! `merge` and `concat`: a list of sources, all at once or one at a time.
 
 use std::convert::identity;
 
 use super::{CombiningOperators, Either};
-use crate::observable::{Observable, Observer};
+use crate::observable::{Observable, Observer, Plan, Shape, Source};
 use crate::operators::BasicOperators;
 use crate::sources::from_iter;
 use crate::Subscription;
@@ -59,11 +59,21 @@ impl<S: Observable, I: IntoIterator<Item = S> + 'static> Observable for MergeAll
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        if self.limit == 1 {
+            return self.into_plan().attach(observer, subscription);
+        }
         from_iter(self.sources)
             .fallible()
             .merge_map(identity)
             .limit(self.limit)
             .attach(observer, subscription);
+    }
+
+    fn into_plan(self) -> Plan<S::Item, S::Error> {
+        Plan(match self.limit {
+            1 => Shape::Concat(Box::new(self.sources.into_iter().map(S::boxed_once))),
+            _ => Shape::Source(Source::new(self)),
+        })
     }
 }
 
@@ -87,6 +97,10 @@ impl<A: Observable, B: Observable<Item = A::Item, Error = A::Error>> Observable 
     fn attach(self, observer: impl Observer<A::Item, A::Error>, subscription: &Subscription) {
         self.0.attach(observer, subscription);
     }
+
+    fn into_plan(self) -> Plan<A::Item, A::Error> {
+        self.0.into_plan()
+    }
 }
 
 impl<A: Observable, B: Observable<Item = A::Item, Error = A::Error>> Observable for Either<A, B> {
@@ -97,6 +111,13 @@ impl<A: Observable, B: Observable<Item = A::Item, Error = A::Error>> Observable 
         match self {
             Self::First(source) => source.attach(observer, subscription),
             Self::Second(source) => source.attach(observer, subscription),
+        }
+    }
+
+    fn into_plan(self) -> Plan<A::Item, A::Error> {
+        match self {
+            Self::First(source) => source.into_plan(),
+            Self::Second(source) => source.into_plan(),
         }
     }
 }

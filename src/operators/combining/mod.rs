@@ -48,7 +48,7 @@ pub trait CombiningOperators: Observable {
     where
         B: Observable<Item = Self::Item, Error = Self::Error>, // See `fallible` and `map_err`.
     {
-        Merge::new(self, other, 2)
+        Merge::new(self.into_source(), other.into_source(), 2)
     }
 
     /// Subscribes to `other` when this source has completed.
@@ -69,7 +69,7 @@ pub trait CombiningOperators: Observable {
     where
         B: Observable<Item = Self::Item, Error = Self::Error>, // See `fallible` and `map_err`.
     {
-        Merge::new(self, other, 1)
+        Merge::new(self.into_source(), other.into_source(), 1)
     }
 
     /// Sends the latest pair whenever either source sends, once both have.
@@ -90,7 +90,7 @@ pub trait CombiningOperators: Observable {
         Self::Item: Clone,
         B: Observable<Item: Clone, Error = Self::Error>, // See `fallible` and `map_err`.
     {
-        CombineLatest(self, other)
+        CombineLatest(self.into_source(), other.into_source())
     }
 
     /// Pairs each value with the latest from `other`, and drops those that come before its first.
@@ -108,8 +108,8 @@ pub trait CombiningOperators: Observable {
         B: Observable<Item: Clone, Error = Self::Error>, // See `fallible` and `map_err`.
     {
         WithLatestFrom {
-            source: self,
-            other,
+            source: self.into_source(),
+            other: other.into_source(),
         }
     }
 
@@ -134,8 +134,8 @@ pub trait CombiningOperators: Observable {
         N: Observable<Error = Self::Error>, // See `fallible` and `map_err`.
     {
         TakeUntil {
-            source: self,
-            notifier,
+            source: self.into_source(),
+            notifier: notifier.into_source(),
         }
     }
 
@@ -169,7 +169,7 @@ pub trait CombiningOperators: Observable {
         F: FnMut(Self::Item) -> N,
     {
         SwitchMap {
-            source: self,
+            source: self.into_source(),
             project,
         }
     }
@@ -196,7 +196,7 @@ pub trait CombiningOperators: Observable {
         F: FnMut(Self::Item) -> N,
     {
         MergeMap {
-            source: self,
+            source: self.into_source(),
             project,
             limit: usize::MAX,
         }
@@ -250,7 +250,7 @@ pub trait CombiningOperators: Observable {
     where
         Self: Clone + Observable<Item: Clone, Error: Clone>,
     {
-        Share::new(self)
+        Share::new(self.into_source())
     }
 }
 

@@ -1,6 +1,5 @@
 use std::cell::Cell;
 use std::fmt;
-use std::panic::resume_unwind;
 use std::rc::{Rc, Weak};
 
 use crate::observable::{end, stateful, Observable, Observer, Subject};
@@ -64,7 +63,7 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Share<S> {
                 end(Subject::clone(&hub), ending.map_err(Some));
             },
         );
-        // A child, so that only a panic closes the connection while it has subscribers.
+        // A child, so that only a panic or its host's end closes the connection while it is in use.
         let part = subscription.child();
         part.protect(|| self.0.source.clone().attach(observer, &part));
     }
@@ -82,14 +81,14 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Observable for Share<S> {
         let run = (Rc::downgrade(&hub), connection.clone());
         self.0.current.set(Some(run));
         connection.keep_for(subscription);
+        let stream = subscription.clone();
         let observer = stateful(
             observer,
             Observer::on_next,
-            |observer, ending| match ending {
+            move |observer, ending| match ending {
                 Ok(()) => observer.on_complete(),
                 Err(Some(error)) => observer.on_error(error),
-                // Ends this subscriber's whole stream. The caller sees only the first panic.
-                Err(None) => resume_unwind(Box::new("a shared source panicked")),
+                Err(None) => stream.end_stream(),
             },
         );
         Subject::clone(&hub).attach(observer, subscription);

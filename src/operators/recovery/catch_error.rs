@@ -1,5 +1,5 @@
-use crate::observable::{stateful, Guarded, Observable, Observer};
-use crate::operators::handover::Handover;
+use crate::observable::{Observable, Observer, Plan, Shape, Source};
+use crate::operators::BasicOperators;
 use crate::Subscription;
 
 /// The observable that [`catch_error`](super::RecoveryOperators::catch_error) returns.
@@ -20,27 +20,12 @@ where
     type Error = N::Error;
 
     fn attach(self, observer: impl Observer<S::Item, N::Error>, subscription: &Subscription) {
-        let (stream, part) = (subscription.clone(), subscription.child());
-        let failed = part.clone();
-        let switch = move |(next, observer): (N, Guarded<_>)| {
-            failed.unsubscribe();
-            next.attach(observer, &stream);
-        };
-        let early = Handover::during(|handover| {
-            let switch = switch.clone();
-            let observer = stateful(
-                Guarded::new(observer, subscription),
-                Observer::on_next,
-                move |observer, ending| match ending {
-                    Err(error) if !observer.is_closed() => {
-                        handover.pass(((self.recover)(error), observer), switch);
-                    }
-                    _ => observer.on_complete(),
-                },
-            );
-            self.source.attach(observer, &part);
-        });
-        early.into_iter().for_each(switch);
+        self.into_plan().attach(observer, subscription);
+    }
+
+    fn into_plan(self) -> Plan<S::Item, N::Error> {
+        let recover = |error| (self.recover)(error).boxed_once();
+        Plan(Shape::Catch(Source::new(self.source.map_err(recover))))
     }
 }
 

@@ -1,4 +1,5 @@
 use crate::first_panic::FirstPanic;
+use crate::host::Home;
 use crate::observable::{Observable, Observer};
 use crate::Subscription;
 
@@ -18,7 +19,13 @@ impl<S: Observable, F: FnOnce() + 'static> Observable for Finalize<S, F> {
         // Added after the source's own teardowns, so that it runs after them, and even on a panic.
         let mut failure = FirstPanic::default();
         failure.catch(|| self.source.attach(observer, subscription));
-        failure.catch(|| subscription.add_teardown(self.clean_up));
+        let home = Home::here();
+        failure.catch(|| {
+            subscription.add_teardown(move || {
+                let _entered = home.enter();
+                (self.clean_up)();
+            });
+        });
         failure.resume();
     }
 }

@@ -31,7 +31,7 @@ pub trait RecoveryOperators: Observable {
         F: FnOnce(Self::Error) -> N,
     {
         CatchError {
-            source: self,
+            source: self.into_source(),
             recover,
         }
     }
@@ -39,7 +39,7 @@ pub trait RecoveryOperators: Observable {
     /// When the source fails, subscribes to it again, up to `count` times (`usize::MAX`: for ever).
     ///
     /// It does so at once, unless [`after`](Rounds::after), [`back_off`](Rounds::back_off) or
-    /// [`when`](Rounds::when) follows. The stream holds a clone of its source until it ends.
+    /// [`when`](Rounds::when) follows.
     ///
     /// # Examples
     ///
@@ -60,7 +60,7 @@ pub trait RecoveryOperators: Observable {
     where
         Self: Clone,
     {
-        Rounds::new(self, count.saturating_add(1))
+        Rounds::new(self.into_source(), count.saturating_add(1))
     }
 
     /// Runs the source `count` times in all (`usize::MAX`: for ever), one after another.
@@ -78,7 +78,7 @@ pub trait RecoveryOperators: Observable {
     where
         Self: Clone,
     {
-        Rounds::new(self, count)
+        Rounds::new(self.into_source(), count)
     }
 
     /// Calls `clean_up` once, after the stream has completed, failed, panicked or been cancelled.
@@ -97,7 +97,7 @@ pub trait RecoveryOperators: Observable {
     #[doc(alias = "finally")]
     fn finalize<F: FnOnce()>(self, clean_up: F) -> Finalize<Self, F> {
         Finalize {
-            source: self,
+            source: self.into_source(),
             clean_up,
         }
     }

@@ -3,8 +3,7 @@
 use std::time::Duration;
 
 use super::pause::{BackOff, Pause, RepeatWhen, RetryWhen};
-use crate::observable::{end, stateful, Guarded, Observable, Observer};
-use crate::operators::handover::Handover;
+use crate::observable::{end, stateful, Guarded, Handover, Observable, Observer};
 use crate::scheduler::Scheduler;
 use crate::Subscription;
 

@@ -1,5 +1,6 @@
 use std::time::Duration;
 
+use super::execute_schedule::end_with_host_of;
 use super::SchedulingOperators;
 use crate::observable::{Observable, Observer};
 use crate::operators::junction::Junction;
@@ -33,6 +34,7 @@ impl<S: Observable, Sch: Scheduler> Observable for Delay<S, Sch> {
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        end_with_host_of(subscription, &self.scheduler, self.delay);
         let wait = timer(self.delay).on(self.scheduler).fallible();
         self.source
             .delay_when(move |_| wait.clone())

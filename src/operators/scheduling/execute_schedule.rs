@@ -1,9 +1,10 @@
 //! Scheduling work on behalf of a stream.
 
+use std::any::type_name;
 use std::time::Duration;
 
-use crate::scheduler::{Once, Scheduler};
-use crate::Subscription;
+use crate::scheduler::{Once, Policy, Scheduler, Trampoline};
+use crate::{host, Subscription};
 
 /// Runs `work` once on `scheduler` after `delay`, unless `parent` ends first.
 ///
@@ -22,7 +23,7 @@ use crate::Subscription;
 /// });
 /// ```
 #[doc(alias = "executeSchedule")]
-#[cfg_attr(feature = "tracing", track_caller)]
+#[track_caller]
 pub fn execute_schedule(
     parent: &Subscription,
     scheduler: &impl Scheduler,
@@ -55,7 +56,7 @@ pub fn execute_schedule(
 /// assert!(event_loop.is_idle());
 /// ```
 #[doc(alias = "executeSchedule")]
-#[cfg_attr(feature = "tracing", track_caller)]
+#[track_caller]
 pub fn execute_schedule_repeat(
     parent: &Subscription,
     scheduler: &impl Scheduler,
@@ -69,4 +70,17 @@ pub fn execute_schedule_repeat(
     parent.add(action.clone());
     action.schedule_after(delay, parent.clone());
     action.into()
+}
+
+/// Has `stream` end with the current host, if work on `scheduler` would wait for that host.
+pub(super) fn end_with_host_of(stream: &Subscription, scheduler: &impl Scheduler, delay: Duration) {
+    if host::try_current().is_none() {
+        return;
+    }
+    let policy = scheduler.policy();
+    // By name, so that the queue is known behind an `AnyScheduler` too.
+    let runs_at_once = delay.is_zero() && policy.name() == type_name::<Trampoline>();
+    if policy.host().is_some() && !runs_at_once {
+        host::end_with_host(stream);
+    }
 }

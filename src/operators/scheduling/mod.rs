@@ -33,7 +33,7 @@ pub trait SchedulingOperators: Observable {
     #[doc(alias = "subscribeOn")]
     fn subscribe_on<Sch: Scheduler>(self, scheduler: Sch) -> SubscribeOn<Self, Sch> {
         SubscribeOn {
-            source: self,
+            source: self.into_source(),
             scheduler,
             delay: Duration::ZERO,
         }
@@ -55,7 +55,7 @@ pub trait SchedulingOperators: Observable {
     #[doc(alias = "observeOn")]
     fn observe_on<Sch: Scheduler>(self, scheduler: Sch) -> ObserveOn<Self, Sch> {
         ObserveOn {
-            source: self,
+            source: self.into_source(),
             scheduler,
             delay: Duration::ZERO,
         }
@@ -76,7 +76,7 @@ pub trait SchedulingOperators: Observable {
     /// ```
     fn delay(self, delay: Duration) -> Delay<Self> {
         Delay {
-            source: self,
+            source: self.into_source(),
             delay,
             scheduler: Async,
         }
@@ -105,7 +105,7 @@ pub trait SchedulingOperators: Observable {
         F: FnMut(&Self::Item) -> N,
     {
         DelayWhen {
-            source: self,
+            source: self.into_source(),
             notifier,
         }
     }

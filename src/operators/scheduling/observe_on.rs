@@ -3,7 +3,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::host::Task;
+use super::execute_schedule::end_with_host_of;
+use crate::host::{self, Task};
 use crate::observable::{Notification, Observable, Observer, Subscriber};
 use crate::scheduler::{Place, Policy, Scheduler};
 use crate::trace::trace;
@@ -30,6 +31,7 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        end_with_host_of(subscription, &self.scheduler, self.delay);
         let task = Rc::new(DeliveryTask {
             out: Subscriber::new(observer, subscription),
             waiting: RefCell::default(),
@@ -79,7 +81,7 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
     }
     // ANCHOR_END: send
 
-    /// A stream may outlive a host, so it moves to the current one whenever nothing is waiting.
+    /// A stream that was subscribed on no host uses the current one, whenever nothing is waiting.
     #[inline(always)]
     fn policy_for_next(&self) -> Rc<Sch::Policy> {
         if !self.waiting.borrow().is_empty() {
@@ -148,6 +150,9 @@ impl<T, E, Sch: Scheduler> Task for DeliveryTask<T, E, Sch> {
             self.waiting.borrow().len().saturating_sub(1)
         ));
         drop(self.take_oldest());
+        if host::has_shut_down() {
+            self.out.subscription().end_stream();
+        }
     }
 }
 

@@ -5,24 +5,27 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::scheduler::{Action, Once, Scheduler};
-use crate::Subscription;
+use crate::{host, Subscription};
 
 /// Holds at most one action, which is cancelled with the stream.
 pub(super) struct Alarm<Sch> {
     scheduler: Sch,
     stream: Subscription,
     action: Rc<Cell<Option<Subscription>>>,
+    has_host: bool,
 }
 
 impl<Sch: Scheduler> Alarm<Sch> {
     pub(super) fn new(scheduler: Sch, stream: &Subscription) -> Self {
         let action = Rc::new(Cell::new(None));
         let last = action.clone();
+        host::end_with_host(stream);
         stream.add_teardown(move || cancel(last.take()));
         Self {
             scheduler,
             stream: stream.clone(),
             action,
+            has_host: host::is_running(),
         }
     }
 
@@ -36,7 +39,7 @@ impl<Sch: Scheduler> Alarm<Sch> {
         let stream = self.stream.clone();
         if !stream.is_closed() {
             let once = Once::new(self.scheduler.policy(), move || stream.protect(work));
-            cancel(self.action.replace(Some(Subscription(once.clone()))));
+            self.hold(Subscription(once.clone()));
             once.schedule(delay);
         }
     }
@@ -51,9 +54,17 @@ impl<Sch: Scheduler> Alarm<Sch> {
     ) {
         if !self.stream.is_closed() {
             let action = self.scheduler.action(work);
-            cancel(self.action.replace(Some(action.subscription())));
+            self.hold(action.subscription());
             action.schedule_after(delay, state);
         }
+    }
+
+    fn hold(&self, action: Subscription) {
+        // A stream with no host of its own learns that one has gone only from the work it loses.
+        if !self.has_host {
+            self.stream.add(action.clone());
+        }
+        cancel(self.action.replace(Some(action)));
     }
 
     pub(super) fn clear(&self) {

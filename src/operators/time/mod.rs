@@ -51,7 +51,7 @@ pub trait TimeOperators: Observable {
     #[doc(alias = "debounceTime")]
     fn debounce_time(self, quiet: Duration) -> DebounceTime<Self> {
         DebounceTime {
-            source: self,
+            source: self.into_source(),
             quiet,
             scheduler: Async,
         }
@@ -79,7 +79,7 @@ pub trait TimeOperators: Observable {
     #[doc(alias = "throttleTime")]
     fn throttle_time(self, length: Duration) -> ThrottleTime<Self> {
         ThrottleTime {
-            source: self,
+            source: self.into_source(),
             window: Window {
                 length,
                 leading: true,
@@ -108,7 +108,7 @@ pub trait TimeOperators: Observable {
     #[doc(alias = "auditTime")]
     fn audit_time(self, length: Duration) -> AuditTime<Self> {
         AuditTime {
-            source: self,
+            source: self.into_source(),
             length,
             scheduler: Async,
         }
@@ -133,7 +133,7 @@ pub trait TimeOperators: Observable {
     #[doc(alias = "sampleTime")]
     fn sample_time(self, period: Duration) -> SampleTime<Self> {
         SampleTime {
-            source: self,
+            source: self.into_source(),
             period,
             scheduler: Async,
         }
@@ -161,7 +161,7 @@ pub trait TimeOperators: Observable {
     #[doc(alias = "bufferTime")]
     fn buffer_time(self, length: Duration) -> BufferTime<Self> {
         BufferTime {
-            source: self,
+            source: self.into_source(),
             plan: Plan::new(length),
             copier: Default::default(),
             scheduler: Async,
@@ -194,7 +194,7 @@ pub trait TimeOperators: Observable {
         Self::Error: Clone,
     {
         WindowTime {
-            source: self,
+            source: self.into_source(),
             plan: Plan::new(length),
             scheduler: Async,
         }
@@ -222,7 +222,7 @@ pub trait TimeOperators: Observable {
     /// ```
     fn timeout(self, each: Duration) -> Timeout<Self> {
         Timeout {
-            source: self,
+            source: self.into_source(),
             first: Due::After(each),
             each,
             then: (),
@@ -247,7 +247,7 @@ pub trait TimeOperators: Observable {
     /// ```
     fn timestamp(self) -> Timestamp<Self> {
         Timestamp {
-            source: self,
+            source: self.into_source(),
             scheduler: Async,
         }
     }

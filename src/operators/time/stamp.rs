@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::observable::{Observable, Observer};
 use crate::operators::BasicOperators;
 use crate::scheduler::{Async, Scheduler};
-use crate::Subscription;
+use crate::{host, Subscription};
 
 /// A value and when it came. Sent by [`timestamp`](super::TimeOperators::timestamp).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -40,6 +40,7 @@ impl<S: Observable, Sch: Scheduler> Observable for Timestamp<S, Sch> {
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
+        host::end_with_host(subscription);
         let stamp = move |value| Stamped {
             value,
             timestamp: self.scheduler.now(),

@@ -103,7 +103,7 @@ impl<S: Observable, Sch> Timeout<S, (), Sch> {
     where
         B: Observable<Item = S::Item, Error = S::Error>,
     {
-        self.rebuild(|source| source, FallBack(other))
+        self.rebuild(|source| source, FallBack(other.into_source()))
     }
 
     fn rebuild<New, Then>(

@@ -1,9 +1,11 @@
+use std::cell::Cell;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use super::spans::{collect_in_spans, Collector, Plan};
 use crate::observable::{end, BoxObservable, Guarded, Observable, Observer, Subject};
 use crate::scheduler::{Async, Scheduler};
-use crate::Subscription;
+use crate::{Subscription, SubscriptionGuard};
 
 /// The observable that [`window_time`](super::TimeOperators::window_time) returns.
 #[derive(Clone, Debug)]
@@ -42,18 +44,44 @@ impl<S: Observable<Item: Clone, Error: Clone>, Sch: Scheduler> Observable for Wi
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
-        let windows = Windows(Guarded::new(observer, subscription));
-        collect_in_spans(
-            self.source,
-            self.plan,
-            self.scheduler,
-            windows,
-            subscription,
-        );
+        // The source and the timers go on while the stream of windows, or any one, needs them.
+        let feed = subscription.child();
+        subscription.remove(&feed);
+        let lease = Rc::new(feed.clone().guard());
+        let windows = Windows(Guarded::new(observer, subscription), Rc::downgrade(&lease));
+        subscription.add_teardown(move || drop(lease));
+        collect_in_spans(self.source, self.plan, self.scheduler, windows, &feed);
     }
 }
 
-struct Windows<O>(O);
+/// One window's claim on the source. It lapses when the window ends, or when nobody holds it.
+type Lease = Cell<Option<Rc<SubscriptionGuard>>>;
+
+/// A window as it is handed out. Its subscribers hold its lease too.
+#[derive(Clone)]
+struct Window<T: Clone + 'static, E: Clone + 'static>(Subject<T, E>, Rc<Lease>);
+
+impl<T: Clone, E: Clone> Observable for Window<T, E> {
+    type Item = T;
+    type Error = E;
+
+    fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
+        let Self(values, lease) = self;
+        subscription.add_teardown(move || drop(lease));
+        values.attach(observer, subscription);
+    }
+}
+
+/// The side of a window that is filled.
+struct Filling<T: Clone + 'static, E: Clone + 'static>(Subject<T, E>, Weak<Lease>);
+
+impl<T: Clone, E: Clone> Drop for Filling<T, E> {
+    fn drop(&mut self) {
+        drop(self.1.upgrade().and_then(|lease| lease.take()));
+    }
+}
+
+struct Windows<O>(Guarded<O>, Weak<SubscriptionGuard>);
 
 impl<T, E, O> Collector<T, E> for Windows<O>
 where
@@ -61,12 +89,14 @@ where
     E: Clone + 'static,
     O: Observer<BoxObservable<T, E>, E>,
 {
-    type Contents = Subject<T, E>;
+    type Contents = Filling<T, E>;
 
-    fn open(&mut self) -> Subject<T, E> {
-        let window = Subject::new();
-        self.0.on_next(window.clone().boxed());
-        window
+    fn open(&mut self) -> Filling<T, E> {
+        let lease = Rc::new(Cell::new(self.1.upgrade()));
+        let filling = Filling(Subject::new(), Rc::downgrade(&lease));
+        self.0
+            .on_next(Window(filling.0.clone().into_source(), lease).boxed());
+        filling
     }
 
     fn copy(&self, value: &T) -> T {
@@ -74,16 +104,16 @@ where
     }
 
     #[inline]
-    fn add(window: &mut Subject<T, E>, value: T) {
-        window.next(value);
+    fn add(window: &mut Filling<T, E>, value: T) {
+        window.0.next(value);
     }
 
-    fn finish(&mut self, window: Subject<T, E>) {
-        window.complete();
+    fn finish(&mut self, window: Filling<T, E>) {
+        window.0.complete();
     }
 
-    fn end(self, open: impl Iterator<Item = Subject<T, E>>, ending: Result<(), E>) {
-        open.for_each(|window| end(window, ending.clone()));
+    fn end(self, open: impl Iterator<Item = Filling<T, E>>, ending: Result<(), E>) {
+        open.for_each(|window| end(window.0.clone(), ending.clone()));
         end(self.0, ending);
     }
 }
