@@ -28,7 +28,7 @@ impl Log {
     }
 
     /// A closure that logs `text`.
-    pub fn says(&self, text: &'static str) -> impl Fn() + 'static {
+    pub fn says(&self, text: &'static str) -> impl Fn() + Clone + 'static {
         let log = self.clone();
         move || log.push(text)
     }

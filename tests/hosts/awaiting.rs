@@ -116,7 +116,7 @@ fn an_awaited_value_resolves_when_its_loop_is_dropped() {
 #[test]
 fn a_future_that_is_ready_runs_before_a_timer() {
     let log = Log::new();
-    let mut timer = log.sink();
+    let timer = log.sink();
     EventLoop::virtual_time().run(|| {
         host::set_timeout(Duration::ZERO, move || timer("timer"));
         let chain = from_future(async {}).merge_map(|()| from_future(async { "future" }));

@@ -29,7 +29,7 @@ fn soon(n: u32) -> Numbers {
 fn run(stream: Numbers) -> (u32, usize) {
     let (seen, log) = (Rc::new(Cell::new((0, usize::MAX, 0))), Log::default());
     let note = seen.clone();
-    let next = move |value| {
+    let next = move |value: u32| {
         let ((count, low, high), here) = (note.get(), std::ptr::from_ref(&value).addr());
         note.set((count + 1, low.min(here), high.max(here)));
     };
