@@ -58,10 +58,11 @@ need_wasm() {
   export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm-rust"
 }
 
-# A cargo of the library's `rust-version`, with a target folder of its own.
+# need_oldest_rust MANIFEST: a cargo of its `rust-version`, with a target folder of its own.
 need_oldest_rust() {
   local version
-  version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$1")
+  : "${version:?is not stated in $1}"
   if have rustup && rustup toolchain install "$version" --profile minimal --no-self-update; then
     export RUSTUP_TOOLCHAIN=$version
   else
@@ -71,7 +72,7 @@ need_oldest_rust() {
     echo "Expected Rust $version, but found $(rustc --version)" >&2
     return 1
   }
-  export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/oldest-rust"
+  export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/rust-$version"
 }
 
 # The whole site. `cargo xtask book` alone would go without the playground if it had to.
