@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
-use rx_scheduler::testing::marbles;
+use rx_scheduler::testing::{marbles, Source};
 
 use crate::support::{fail, ms, panic_message, Log};
 
@@ -105,6 +105,26 @@ fn a_round_is_torn_down_before_the_next_begins() {
     round(&log)
         .catch_error(|()| second)
         .subscribe_all(drop, drop, || {});
+    assert_eq!(log.take(), "start stop start stop");
+}
+
+#[test]
+fn a_round_that_ends_later_is_torn_down_before_the_next_begins() {
+    let log = Log::default();
+    let round = |source: Source| {
+        let log = log.clone();
+        defer(move || {
+            log.push("start");
+            source.clone().finalize(log.says("stop"))
+        })
+    };
+    marbles(|m| {
+        m.expect(round(m.cold("-#")).retry(1)).to_be("--#");
+    });
+    assert_eq!(log.take(), "start stop start stop");
+    marbles(|m| {
+        m.expect(round(m.cold("-|")).repeat(2)).to_be("--|");
+    });
     assert_eq!(log.take(), "start stop start stop");
 }
 
