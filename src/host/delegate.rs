@@ -18,20 +18,34 @@ use crate::Subscription;
 /// use rx_scheduler::prelude::*;
 /// use std::{rc::Rc, time::Duration};
 ///
+/// /// Slows the clock and the timers ten times. Operators use both, so the two must agree.
 /// struct SlowMotion(Rc<dyn Host>);
 ///
 /// impl Delegate for SlowMotion {
 ///     fn inner(&self) -> &dyn Host {
 ///         &*self.0
 ///     }
+///     fn now(&self) -> Duration {
+///         self.0.now() / 10
+///     }
 ///     fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
 ///         self.0.set_interval(period.saturating_mul(10), task)
 ///     }
+///     fn period(&self, id: TimerId) -> Option<Duration> {
+///         Some(self.0.period(id)? / 10)
+///     }
 /// }
 ///
+/// let ms = Duration::from_millis;
 /// let event_loop = EventLoop::virtual_time().delegate(SlowMotion);
-/// event_loop.run(|| Async.schedule_after(Duration::from_secs(1), || {}));
-/// assert_eq!(event_loop.now(), Duration::from_secs(10));
+/// let keys = of(['r']).concat(of(['x']).delay(ms(80))).concat(never());
+/// let search = event_loop.run(|| keys.debounce_time(ms(100)).take(1).subscribe(drop));
+///
+/// // The last key comes at 80 ms, so the debounce is due at 180 ms: 1.8 s in slow motion.
+/// assert!(search.is_closed());
+/// assert_eq!(event_loop.now(), ms(1800));
+/// # let host = event_loop.enter(rx_scheduler::host::current);
+/// # assert_eq!(host.period(host.set_interval(ms(100), Rc::new(|| {}))), Some(ms(100)));
 /// ```
 pub trait Delegate: 'static {
     /// The host that calls are passed on to.
