@@ -21,9 +21,27 @@ choose_scheduler!(BufferTime<S: Observable> { source, plan, copier });
 impl<S: Observable, Sch> BufferTime<S, Sch> {
     /// Sends a buffer early when it holds `max_size` values.
     ///
+    /// With [`every`](Self::every) this leaves gaps, as in RxJS. The next buffer still opens only
+    /// when its period comes, and a value that finds none open is lost.
+    ///
     /// # Panics
     ///
     /// If `max_size` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     // `c` and `f` fall in the gaps.
+    ///     let source = m.cold("-abc--def|");
+    ///     let five = m.time("  -----|");
+    ///     let buffers = source.buffer_time(five).every(five).max_size(2);
+    ///     let values = [('x', vec!['a', 'b']), ('y', vec!['d', 'e'])];
+    ///     m.expect(buffers).to_be("--x----y-|").values(values);
+    /// });
+    /// ```
     #[track_caller]
     #[doc(alias = "maxBufferSize")]
     pub fn max_size(mut self, max_size: usize) -> Self {
@@ -32,6 +50,8 @@ impl<S: Observable, Sch> BufferTime<S, Sch> {
     }
 
     /// Opens a buffer every `period`, not as the last one ends. They may overlap or leave gaps.
+    ///
+    /// One that [`max_size`](Self::max_size) ends early is not replaced, which can leave a gap too.
     #[doc(alias = "bufferCreationInterval")]
     pub fn every(mut self, period: Duration) -> Self
     where

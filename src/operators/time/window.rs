@@ -21,9 +21,26 @@ choose_scheduler!(WindowTime<S> { source, plan });
 impl<S, Sch> WindowTime<S, Sch> {
     /// Completes a window early when it has had `max_size` values.
     ///
+    /// With [`every`](Self::every) this leaves gaps, as in RxJS. The next window still opens only
+    /// when its period comes, and a value that finds none open is lost.
+    ///
     /// # Panics
     ///
     /// If `max_size` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     // `c` and `f` fall in the gaps.
+    ///     let source = m.cold("-abc--def|");
+    ///     let five = m.time("  -----|");
+    ///     let windows = source.window_time(five).every(five).max_size(2);
+    ///     m.expect(windows.merge_map(|window| window)).to_be("-ab---de-|");
+    /// });
+    /// ```
     #[track_caller]
     #[doc(alias = "maxWindowSize")]
     pub fn max_size(mut self, max_size: usize) -> Self {
@@ -32,6 +49,8 @@ impl<S, Sch> WindowTime<S, Sch> {
     }
 
     /// Opens a window every `period`, not as the last one ends. They may overlap or leave gaps.
+    ///
+    /// One that [`max_size`](Self::max_size) ends early is not replaced, which can leave a gap too.
     #[doc(alias = "windowCreationInterval")]
     pub fn every(mut self, period: Duration) -> Self {
         self.plan.every = Some(period);
