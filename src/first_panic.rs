@@ -7,13 +7,18 @@ use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 ///
 /// # Examples
 ///
-/// ```should_panic
+/// ```
 /// use rx_scheduler::scheduler::FirstPanic;
+/// use std::panic::{catch_unwind, AssertUnwindSafe};
 ///
 /// let mut failure = FirstPanic::default();
+/// let mut still_ran = false;
 /// failure.catch(|| panic!("first"));
-/// failure.catch(|| println!("still runs"));
-/// failure.resume();
+/// failure.catch(|| still_ran = true);
+/// assert!(still_ran);
+///
+/// let panic = catch_unwind(AssertUnwindSafe(|| failure.resume())).unwrap_err();
+/// assert_eq!(panic.downcast_ref(), Some(&"first"));
 /// ```
 #[derive(Debug, Default)]
 #[must_use = "a caught panic is lost unless it is resumed"]

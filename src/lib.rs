@@ -2,6 +2,8 @@
 //!
 //! ```
 //! use rx_scheduler::prelude::*;
+//! # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+//! # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 //!
 //! EventLoop::new().run(|| {
 //!     AnimationFrame.schedule(|| println!("in the next frame"));
@@ -9,6 +11,9 @@
 //!     Asap.schedule(|| println!("in a microtask"));
 //!     Queue.schedule(|| println!("at once"));
 //! });
+//! # let mut out = OUT.lock().unwrap();
+//! # out[2..].sort(); // On a busy machine, the frame can come before the timer.
+//! # assert_eq!(*out, ["at once", "in a microtask", "in the next frame", "on a timer"]);
 //! ```
 //!
 //! Each layer uses only those below it.

@@ -19,9 +19,11 @@ use crate::Subscription;
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::{futures::from_future, prelude::*};
+/// use rx_scheduler::{futures::from_future, testing::marbles};
 ///
-/// EventLoop::new().run(|| from_future(async { 6 * 7 }).subscribe(|n| assert_eq!(n, 42)));
+/// marbles(|m| {
+///     m.expect(from_future(async { 2 * 3 })).to_be("(6|)");
+/// });
 /// ```
 #[doc(alias = "from", alias = "fromPromise")]
 pub fn from_future<F: Future>(future: F) -> FromFuture<F, F::Output> {
@@ -33,10 +35,12 @@ pub fn from_future<F: Future>(future: F) -> FromFuture<F, F::Output> {
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::{futures::from_try_future, prelude::*};
+/// use rx_scheduler::{futures::from_try_future, prelude::*, testing::marbles};
 ///
-/// let number = from_try_future(async { "forty-two".parse::<u32>() });
-/// EventLoop::new().run(|| number.subscribe_all(|_| unreachable!(), |e| println!("{e}"), || {}));
+/// marbles(|m| {
+///     let number = from_try_future(async { "six".parse::<u32>().map_err(|_| "not a number") });
+///     m.expect(number).to_be("#").error("not a number");
+/// });
 /// ```
 pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> FromFuture<F, T, E> {
     let sort = identity;
@@ -50,10 +54,12 @@ pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> Fro
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::{futures::from_stream, prelude::*};
+/// use rx_scheduler::{futures::from_stream, prelude::*, testing::marbles};
 ///
-/// let ones = futures_lite::stream::repeat(1);
-/// EventLoop::new().run(|| from_stream(ones).take(3).subscribe(|n| assert_eq!(n, 1)));
+/// marbles(|m| {
+///     let ones = futures_lite::stream::repeat(1);
+///     m.expect(from_stream(ones).take(3)).to_be("(111|)");
+/// });
 /// ```
 #[doc(alias = "from", alias = "fromAsyncIterable")]
 pub fn from_stream<S: Stream>(stream: S) -> FromStream<S, S::Item> {
@@ -65,10 +71,12 @@ pub fn from_stream<S: Stream>(stream: S) -> FromStream<S, S::Item> {
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::{futures::from_try_stream, prelude::*};
+/// use rx_scheduler::{futures::from_try_stream, testing::marbles};
 ///
-/// let replies = from_try_stream(futures_lite::stream::iter([Ok(1), Err("lost"), Ok(3)]));
-/// EventLoop::new().run(|| replies.subscribe_all(|n| assert_eq!(n, 1), |e| println!("{e}"), || {}));
+/// marbles(|m| {
+///     let replies = futures_lite::stream::iter([Ok(1), Err("lost"), Ok(3)]);
+///     m.expect(from_try_stream(replies)).to_be("(1#)").error("lost");
+/// });
 /// ```
 pub fn from_try_stream<T, E, S: Stream<Item = Result<T, E>>>(stream: S) -> FromStream<S, T, E> {
     let sort = identity;

@@ -45,13 +45,16 @@ pub trait FutureOperators: Observable {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// async fn search(query: &str) -> String {
     ///     format!("results for {query}")
     /// }
     ///
     /// let results = of(["r", "ru", "rust"]).switch_map_async(search);
-    /// EventLoop::new().run(|| results.subscribe(|found| assert_eq!(found, "results for rust")));
+    /// EventLoop::new().run(|| results.subscribe(|found| println!("{found}"))); // Only "rust".
+    /// # assert_eq!(*OUT.lock().unwrap(), ["results for rust"]);
     /// ```
     #[doc(alias = "switchMap")]
     fn switch_map_async<N, F>(self, project: F) -> SwitchMapAsync<Self, F>
@@ -70,11 +73,13 @@ pub trait FutureOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::{futures::from_future, prelude::*};
-    /// use std::time::Duration;
+    /// use rx_scheduler::{futures::from_future, prelude::*, testing::marbles};
     ///
-    /// let program = async { interval(Duration::from_secs(1)).first_value().await };
-    /// EventLoop::virtual_time().run(|| from_future(program).subscribe(|n| assert_eq!(n, Ok(0))));
+    /// marbles(|m| {
+    ///     let ticks = interval(m.time("---|"));
+    ///     let program = async move { ticks.first_value().await };
+    ///     m.expect(from_future(program)).to_be("---(a|)").values([('a', Ok(0))]);
+    /// });
     /// ```
     #[doc(alias = "firstValueFrom")]
     #[track_caller]

@@ -207,8 +207,11 @@ pub fn try_current() -> Option<Rc<dyn Host>> {
 ///
 /// ```
 /// use rx_scheduler::{host, EventLoop};
+/// use std::time::Duration;
 ///
-/// EventLoop::virtual_time().run(|| assert!(host::current().now().is_zero()));
+/// let event_loop = EventLoop::virtual_time();
+/// event_loop.run_for(Duration::from_secs(5));
+/// assert_eq!(event_loop.run(|| host::current().now()), Duration::from_secs(5));
 /// ```
 #[inline]
 #[track_caller]

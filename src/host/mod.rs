@@ -53,8 +53,11 @@ pub(crate) use stand_in::StandIn;
 /// ```
 /// use rx_scheduler::{host, EventLoop};
 /// use std::rc::Rc;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| host::current().queue_microtask(Rc::new(|| println!("a task"))));
+/// # assert_eq!(*OUT.lock().unwrap(), ["a task"]);
 /// ```
 pub trait Task: 'static {
     /// Runs the task.
@@ -80,6 +83,8 @@ impl<F: Fn() + 'static> Task for F {
 /// ```
 /// use rx_scheduler::{host, EventLoop};
 /// use std::{rc::Rc, time::Duration};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let event_loop = EventLoop::virtual_time();
 /// let host = event_loop.enter(host::current);
@@ -87,6 +92,7 @@ impl<F: Fn() + 'static> Task for F {
 /// event_loop.run_for(Duration::from_secs(3));
 /// host.clear_interval(id);
 /// assert!(event_loop.is_idle());
+/// # assert_eq!(*OUT.lock().unwrap(), ["tick"; 3]);
 /// ```
 #[doc(alias = "intervalProvider", alias = "immediateProvider")]
 #[doc(alias = "animationFrameProvider", alias = "dateTimestampProvider")]

@@ -18,10 +18,13 @@ use crate::Subscription;
 /// ```
 /// use rx_scheduler::{host, EventLoop};
 /// use std::time::Duration;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let event_loop = EventLoop::virtual_time();
 /// event_loop.run(|| host::set_timeout(Duration::from_secs(5), || println!("later")));
 /// assert_eq!(event_loop.now(), Duration::from_secs(5));
+/// # assert_eq!(*OUT.lock().unwrap(), ["later"]);
 /// ```
 #[doc(alias = "setTimeout", alias = "timeoutProvider")]
 #[track_caller]
@@ -43,11 +46,14 @@ pub fn set_timeout(delay: Duration, work: impl FnOnce() + 'static) -> Subscripti
 ///
 /// ```
 /// use rx_scheduler::{host, EventLoop};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
 ///     host::queue_microtask(|| println!("second"));
 ///     println!("first");
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["first", "second"]);
 /// ```
 #[doc(alias = "queueMicrotask", alias = "Promise")]
 #[track_caller]
@@ -65,10 +71,13 @@ pub fn queue_microtask(work: impl FnOnce() + 'static) -> Subscription {
 ///
 /// ```
 /// use rx_scheduler::{host, EventLoop};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let event_loop = EventLoop::virtual_time();
 /// event_loop.run(|| host::request_frame(|| println!("paint")));
 /// assert_eq!(event_loop.now().as_millis(), 16);
+/// # assert_eq!(*OUT.lock().unwrap(), ["paint"]);
 /// ```
 #[doc(alias = "requestAnimationFrame")]
 #[track_caller]

@@ -41,12 +41,15 @@ pub use subscriber::Subscriber;
 /// ```
 /// use rx_scheduler::prelude::*;
 /// use std::convert::Infallible;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// fn squares() -> impl Observable<Item = u32, Error = Infallible> {
 ///     from_iter(1..).map(|n| n * n)
 /// }
 ///
 /// squares().take(3).subscribe(|square| println!("{square}"));
+/// # assert_eq!(*OUT.lock().unwrap(), ["1", "4", "9"]);
 /// ```
 #[must_use = "an observable does nothing until it is subscribed to"]
 #[diagnostic::on_unimplemented(
@@ -102,6 +105,8 @@ pub trait Observable: Sized + 'static {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let replies = Subject::<u32, String>::new();
     /// replies.clone().subscribe_all(
@@ -109,7 +114,9 @@ pub trait Observable: Sized + 'static {
     ///     |error| println!("failed: {error}"),
     ///     || println!("done"),
     /// );
+    /// replies.next(42);
     /// replies.error("hung up".to_string());
+    /// # assert_eq!(*OUT.lock().unwrap(), ["42", "failed: hung up"]);
     /// ```
     #[inline]
     #[track_caller]
@@ -144,6 +151,8 @@ pub trait Observable: Sized + 'static {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// struct Model {
     ///     totals: BoxObservable<u32>,
@@ -151,6 +160,7 @@ pub trait Observable: Sized + 'static {
     ///
     /// let model = Model { totals: of([1, 2]).map(|n| n * 10).boxed() };
     /// model.totals.clone().subscribe(|total| println!("{total}"));
+    /// # assert_eq!(*OUT.lock().unwrap(), ["10", "20"]);
     /// ```
     fn boxed(self) -> BoxObservable<Self::Item, Self::Error>
     where
@@ -165,10 +175,13 @@ pub trait Observable: Sized + 'static {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let (sender, receiver) = std::sync::mpsc::channel();
     /// sender.send(1).unwrap();
-    /// from_iter(receiver).boxed_once().take(1).subscribe(|n| assert_eq!(n, 1));
+    /// from_iter(receiver).boxed_once().take(1).subscribe(|n| println!("{n}"));
+    /// # assert_eq!(*OUT.lock().unwrap(), ["1"]);
     /// ```
     fn boxed_once(self) -> OnceObservable<Self::Item, Self::Error> {
         OnceObservable::new(self.into_source())

@@ -10,6 +10,8 @@ use std::marker::PhantomData;
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// struct Total(u32);
 ///
@@ -19,11 +21,12 @@ use std::marker::PhantomData;
 ///     }
 ///     fn on_error(self, _error: E) {}
 ///     fn on_complete(self) {
-///         assert_eq!(self.0, 6);
+///         println!("{} in all", self.0);
 ///     }
 /// }
 ///
 /// of([1, 2, 3]).subscribe_with(Total(0));
+/// # assert_eq!(*OUT.lock().unwrap(), ["6 in all"]);
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not an observer of `{T}` with the error `{E}`",
@@ -61,9 +64,12 @@ pub enum Notification<T, E> {
 ///
 /// ```
 /// use rx_scheduler::{observable::observer, prelude::*};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let printer = observer(|n| println!("{n}"), |_error| {}, || println!("done"));
 /// of([1, 2]).subscribe_with(printer);
+/// # assert_eq!(*OUT.lock().unwrap(), ["1", "2", "done"]);
 /// ```
 #[inline]
 pub fn observer<T, E>(

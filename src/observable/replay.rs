@@ -23,6 +23,8 @@ use crate::Subscription;
 /// ```
 /// use rx_scheduler::prelude::*;
 /// use std::time::Duration;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let event_loop = EventLoop::virtual_time();
 /// let news = ReplaySubject::new().window(Duration::from_secs(60));
@@ -30,8 +32,9 @@ use crate::Subscription;
 /// event_loop.run_for(Duration::from_secs(60));
 /// event_loop.enter(|| {
 ///     news.next("fresh");
-///     news.subscribe(|item| assert_eq!(item, "fresh"))
+///     news.subscribe(|item| println!("{item}")) // Only "fresh".
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["fresh"]);
 /// ```
 pub struct ReplaySubject<T: Clone + 'static, E: Clone + 'static = Infallible>(
     Rc<Memory<T, E>>,
@@ -46,11 +49,14 @@ pub struct ReplaySubject<T: Clone + 'static, E: Clone + 'static = Infallible>(
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let volume = BehaviorSubject::new(3);
 /// volume.next(7);
-/// volume.clone().subscribe(|level| assert_eq!(level, 7));
+/// volume.clone().subscribe(|level| println!("{level}")); // Prints 7 at once.
 /// assert_eq!(volume.value(), 7);
+/// # assert_eq!(*OUT.lock().unwrap(), ["7"]);
 /// ```
 pub struct BehaviorSubject<T: Clone + 'static, E: Clone + 'static = Infallible>(
     Rc<Memory<T, E>>,

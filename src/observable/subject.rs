@@ -24,11 +24,14 @@ use crate::Subscription;
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let clicks = Subject::new();
 /// clicks.next("missed");
-/// clicks.clone().subscribe(|click| assert_eq!(click, "seen"));
+/// clicks.clone().subscribe(|click| println!("{click}"));
 /// clicks.next("seen");
+/// # assert_eq!(*OUT.lock().unwrap(), ["seen"]);
 /// ```
 pub struct Subject<T: Clone + 'static, E: Clone + 'static = Infallible> {
     inbox: Rc<Inbox<T, E>>,

@@ -21,6 +21,8 @@ use crate::Subscription;
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let greeting = create(|out: Subscriber<&str>| {
 ///     out.next("now");
@@ -28,6 +30,7 @@ use crate::Subscription;
 ///     out.subscription().add(Asap.schedule(move || later.next("and later")));
 /// });
 /// EventLoop::new().run(|| greeting.subscribe(|text| println!("{text}")));
+/// # assert_eq!(*OUT.lock().unwrap(), ["now", "and later"]);
 /// ```
 pub struct Subscriber<T: 'static, E: 'static = Infallible>(Rc<Shared<T, E>>);
 

@@ -11,6 +11,8 @@ use crate::host::{self, FrameId, Host, Local, Task};
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let event_loop = EventLoop::virtual_time();
 /// event_loop.run(|| {
@@ -19,6 +21,7 @@ use crate::host::{self, FrameId, Host, Local, Task};
 ///     })
 /// });
 /// assert_eq!(event_loop.now().as_millis(), 32);
+/// # assert_eq!(*OUT.lock().unwrap(), ["the second frame"]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[doc(alias = "animationFrameScheduler", alias = "AnimationFrameScheduler")]

@@ -12,12 +12,15 @@ use super::{Policy, Scheduler};
 ///
 /// ```
 /// use rx_scheduler::{prelude::*, scheduler::AnyScheduler};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
 ///     for scheduler in [AnyScheduler::new(Queue), AnyScheduler::new(Asap)] {
 ///         scheduler.schedule(|| println!("ran"));
 ///     }
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["ran"; 2]);
 /// ```
 #[derive(Clone)]
 pub struct AnyScheduler(Rc<dyn Erased>);

@@ -13,12 +13,15 @@ use crate::host::{self, Host, Local, MicrotaskId, Task};
 ///
 /// ```
 /// use rx_scheduler::{host, prelude::*};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
 ///     Asap.schedule(|| println!("first"));
 ///     host::queue_microtask(|| println!("third"));
 ///     Asap.schedule(|| println!("second, in the same batch as the first"));
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["first", "second, in the same batch as the first", "third"]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[doc(alias = "asapScheduler", alias = "AsapScheduler")]

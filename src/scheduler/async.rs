@@ -14,12 +14,15 @@ use crate::host::{self, Host, Local, Task};
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
 ///     Async.schedule(|| println!("third, after every microtask"));
 ///     Asap.schedule(|| println!("second"));
 ///     println!("first");
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["first", "second", "third, after every microtask"]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[doc(alias = "asyncScheduler", alias = "AsyncScheduler")]

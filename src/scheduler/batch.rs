@@ -28,12 +28,16 @@ pub trait HostRequest: 'static {
 /// use rx_scheduler::scheduler::{Batch, OnFailure, Policy};
 /// use rx_scheduler::{host, prelude::*};
 /// use std::rc::Rc;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
 ///     let batch = Batch::<Asap>::new(host::current(), OnFailure::RunTheRest);
 ///     batch.request(Rc::new(|| println!("two tasks")));
+///     host::queue_microtask(|| println!("the next microtask"));
 ///     batch.request(Rc::new(|| println!("one microtask")));
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["two tasks", "one microtask", "the next microtask"]);
 /// ```
 pub struct Batch<R: HostRequest> {
     host: Rc<dyn Host>,

@@ -27,9 +27,12 @@ impl OnFailure {
     /// use rx_scheduler::host::Task;
     /// use rx_scheduler::scheduler::{FirstPanic, OnFailure};
     /// use std::rc::Rc;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let tasks: [Rc<dyn Task>; 2] = [Rc::new(|| panic!("boom")), Rc::new(|| println!("ran"))];
     /// assert!(OnFailure::RunTheRest.execute_all(FirstPanic::default(), tasks).has_failed());
+    /// # assert_eq!(*OUT.lock().unwrap(), ["ran"]);
     /// ```
     #[inline]
     pub fn execute_all(

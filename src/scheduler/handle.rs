@@ -18,12 +18,15 @@ use crate::Subscription;
 /// ```
 /// use rx_scheduler::prelude::*;
 /// use std::time::Duration;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::virtual_time().run(|| {
-///     let save = Async.action(|_, text: &str| assert_eq!(text, "final draft"));
+///     let save = Async.action(|_, text: &str| println!("saved the {text}"));
 ///     save.schedule_after(Duration::from_secs(1), "first draft");
-///     save.schedule_after(Duration::from_secs(1), "final draft");
+///     save.schedule_after(Duration::from_secs(1), "final draft"); // Replaces the first.
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["saved the final draft"]);
 /// ```
 #[doc(alias = "SchedulerAction", alias = "AsyncAction", alias = "AsapAction")]
 #[doc(alias = "QueueAction", alias = "AnimationFrameAction")]

@@ -50,12 +50,15 @@ pub use r#async::{Async, Intervals};
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
 ///     Async.schedule(|| println!("third"));
 ///     Asap.schedule(|| println!("second"));
 ///     Queue.schedule(|| println!("first"));
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["first", "second", "third"]);
 /// ```
 #[doc(alias = "SchedulerLike")]
 #[diagnostic::on_unimplemented(
@@ -92,10 +95,12 @@ pub trait Scheduler: Clone + 'static {
     /// use rx_scheduler::prelude::*;
     /// use std::time::Duration;
     ///
-    /// EventLoop::new().run(|| {
-    ///     let alarm = Async.schedule_after(Duration::from_secs(60), || panic!("too late"));
-    ///     alarm.unsubscribe();
-    /// });
+    /// let event_loop = EventLoop::virtual_time();
+    /// let minute = Duration::from_secs(60);
+    /// let alarm = event_loop.enter(|| Async.schedule_after(minute, || panic!("too late")));
+    /// assert!(!event_loop.is_idle());
+    /// alarm.unsubscribe();
+    /// assert!(event_loop.is_idle());
     /// ```
     #[inline(always)]
     #[track_caller]
@@ -146,10 +151,13 @@ pub trait Scheduler: Clone + 'static {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let greet = Queue.action(|_, name: &str| println!("hello, {name}"));
     /// greet.schedule("world");
     /// greet.schedule("again");
+    /// # assert_eq!(*OUT.lock().unwrap(), ["hello, world", "hello, again"]);
     /// ```
     #[inline(always)]
     #[track_caller]

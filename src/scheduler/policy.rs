@@ -21,6 +21,8 @@ use crate::trace::trace;
 /// use rx_scheduler::host::{Host, Task};
 /// use rx_scheduler::scheduler::{Line, Place, Policy, Scheduler, Ticket};
 /// use std::{cell::RefCell, rc::Rc};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// #[derive(Default)]
 /// struct Waiting(RefCell<Line<Rc<dyn Task>>>);
@@ -59,6 +61,7 @@ use crate::trace::trace;
 /// assert!(!work.is_closed());
 /// gate.release();
 /// assert!(work.is_closed());
+/// # assert_eq!(*OUT.lock().unwrap(), ["through"]);
 /// ```
 pub trait Policy: 'static {
     /// The host whose timers serve delayed work. Without one, a delay panics.

@@ -16,12 +16,15 @@ use crate::host::{self, Host, Local, Task};
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// Queue.schedule(|| {
 ///     Queue.schedule(|| println!("second"));
 ///     println!("first");
 /// });
 /// println!("third");
+/// # assert_eq!(*OUT.lock().unwrap(), ["first", "second", "third"]);
 /// ```
 #[derive(Clone, Copy, Debug, Default)]
 #[doc(alias = "queueScheduler", alias = "QueueScheduler")]

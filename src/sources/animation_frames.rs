@@ -9,14 +9,12 @@ use crate::{host, Subscription};
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// EventLoop::virtual_time().run(|| {
-///     animation_frames()
-///         .map(|frame| frame.elapsed.as_millis())
-///         .take_while(|elapsed| *elapsed < 50)
-///         .collect()
-///         .subscribe(|times: Vec<_>| assert_eq!(times, [16, 32, 48]))
+/// marbles(|m| {
+///     m.animate("--x--x---x");
+///     let elapsed = animation_frames().map(|frame| frame.elapsed.as_millis());
+///     m.expect(elapsed.take(3)).to_be("--2--5---(9|)");
 /// });
 /// ```
 #[doc(alias = "animationFrames")]

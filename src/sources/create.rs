@@ -11,13 +11,16 @@ use crate::Subscription;
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let numbers = create(|out: Subscriber<u32>| {
 ///     out.subscription().add_teardown(|| println!("released"));
 ///     out.next(1);
 ///     out.complete();
 /// });
-/// numbers.subscribe(|n| assert_eq!(n, 1));
+/// numbers.subscribe(|n| println!("{n}"));
+/// # assert_eq!(*OUT.lock().unwrap(), ["1", "released"]);
 /// ```
 #[doc(alias = "new Observable")]
 pub fn create<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>)>(start: F) -> Create<F, T, E> {

@@ -6,13 +6,12 @@ use crate::Subscription;
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
-/// use std::time::Duration;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// let time = defer(|| of([Async.now().as_secs()]));
-/// let event_loop = EventLoop::virtual_time();
-/// event_loop.run_for(Duration::from_secs(5));
-/// event_loop.run(|| time.subscribe(|seconds| assert_eq!(seconds, 5)));
+/// marbles(|m| {
+///     let time = defer(|| of([Async.now().as_millis()]));
+///     m.expect_during(time, "-----^").to_be("-----(5|)");
+/// });
 /// ```
 pub fn defer<S: Observable, F: FnOnce() -> S>(make: F) -> Defer<F> {
     Defer(make)

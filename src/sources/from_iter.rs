@@ -9,9 +9,12 @@ use crate::Subscription;
 ///
 /// ```
 /// use rx_scheduler::prelude::*;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let subscription = of([1, 2, 3]).subscribe(|n| println!("{n}"));
 /// assert!(subscription.is_closed());
+/// # assert_eq!(*OUT.lock().unwrap(), ["1", "2", "3"]);
 /// ```
 pub fn of<T, const N: usize>(values: [T; N]) -> FromIter<[T; N]> {
     from_iter(values)
@@ -24,9 +27,11 @@ pub fn of<T, const N: usize>(values: [T; N]) -> FromIter<[T; N]> {
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// from_iter(1..).take(3).subscribe(|n| assert!(n <= 3));
+/// marbles(|m| {
+///     m.expect(from_iter(1..).take(3)).to_be("(123|)");
+/// });
 /// ```
 #[doc(alias = "from", alias = "range")]
 pub fn from_iter<I: IntoIterator>(items: I) -> FromIter<I> {

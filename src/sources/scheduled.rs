@@ -11,10 +11,11 @@ use crate::Subscription;
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// EventLoop::virtual_time().run(|| {
-///     scheduled(1..=3, AnimationFrame).subscribe(|n| assert_eq!(Async.now().as_millis(), 16 * n))
+/// marbles(|m| {
+///     m.animate("-x-x-x-x");
+///     m.expect(scheduled(1..=3, AnimationFrame)).to_be("-1-2-3-|");
 /// });
 /// ```
 pub fn scheduled<I: IntoIterator, Sch: Scheduler>(items: I, scheduler: Sch) -> Scheduled<I, Sch> {

@@ -11,9 +11,11 @@ use crate::Subscription;
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// assert!(empty().subscribe(|()| panic!("no values")).is_closed());
+/// marbles(|m| {
+///     m.expect(empty::<char, ()>()).to_be("|");
+/// });
 /// ```
 #[doc(alias = "EMPTY")]
 pub fn empty<T, E>() -> Silent<T, E> {
@@ -75,9 +77,11 @@ impl<T, E> fmt::Debug for Silent<T, E> {
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// throw("refused").subscribe_all(|()| {}, |error| assert_eq!(error, "refused"), || {});
+/// marbles(|m| {
+///     m.expect(throw::<char, _>("refused")).to_be("#").error("refused");
+/// });
 /// ```
 #[doc(alias = "throwError")]
 pub fn throw<T, E>(error: E) -> Throw<T, E> {

@@ -10,11 +10,11 @@ use crate::Subscription;
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
-/// use std::time::Duration;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// let second = Duration::from_secs(1);
-/// EventLoop::virtual_time().run(|| timer(second).subscribe(move |_| assert_eq!(Async.now(), second)));
+/// marbles(|m| {
+///     m.expect(timer(m.time("---|"))).to_be("---(0|)");
+/// });
 /// ```
 pub fn timer(delay: Duration) -> Timer {
     Timer {
@@ -29,13 +29,11 @@ pub fn timer(delay: Duration) -> Timer {
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
-/// use std::time::Duration;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// let event_loop = EventLoop::virtual_time();
-/// event_loop.run_for(Duration::from_secs(2));
-/// event_loop.run(|| timer_at(Duration::from_secs(5)).subscribe(|_| println!("due")));
-/// assert_eq!(event_loop.now(), Duration::from_secs(5));
+/// marbles(|m| {
+///     m.expect_during(timer_at(m.time("-----|")), "--^").to_be("-----(0|)");
+/// });
 /// ```
 pub fn timer_at(deadline: Duration) -> Timer {
     Timer {
@@ -49,12 +47,11 @@ pub fn timer_at(deadline: Duration) -> Timer {
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
-/// use std::time::Duration;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// let event_loop = EventLoop::virtual_time();
-/// event_loop.run(|| interval(Duration::from_secs(1)).take(3).subscribe(|n| println!("{n}")));
-/// assert_eq!(event_loop.now(), Duration::from_secs(3));
+/// marbles(|m| {
+///     m.expect(interval(m.time("--|")).take(3)).to_be("--0-1-(2|)");
+/// });
 /// ```
 pub fn interval(period: Duration) -> Timer {
     timer(period).period(period)

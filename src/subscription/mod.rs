@@ -22,6 +22,8 @@ use links::Member;
 ///
 /// ```
 /// use rx_scheduler::Subscription;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let parent = Subscription::new();
 /// let child = Subscription::new();
@@ -30,6 +32,7 @@ use links::Member;
 ///
 /// parent.unsubscribe();
 /// assert!(child.is_closed());
+/// # assert_eq!(*OUT.lock().unwrap(), ["released"]);
 /// ```
 #[derive(Clone)]
 #[doc(alias = "SubscriptionLike", alias = "Unsubscribable")]

@@ -155,7 +155,8 @@ impl<T, E> Source<T, E> {
     /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
     /// marbles(|m| {
-    ///     m.cold("-a|").infallible().subscribe(|value| assert_eq!(value, 'a'));
+    ///     let letters: BoxObservable<char> = m.cold("-a|").infallible().boxed();
+    ///     m.expect(letters).to_be("-a|");
     /// });
     /// ```
     #[track_caller]

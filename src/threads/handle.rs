@@ -15,6 +15,8 @@ type Job = Box<dyn FnOnce() + Send>;
 ///
 /// ```
 /// use rx_scheduler::{prelude::*, threads::Handle};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
 ///     let handle = Handle::current();
@@ -22,6 +24,7 @@ type Job = Box<dyn FnOnce() + Send>;
 ///         handle.blocking_post(|| drop(Asap.schedule(|| println!("back on the loop"))))
 ///     });
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["back on the loop"]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Handle(Sender<Job>);

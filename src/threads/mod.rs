@@ -49,14 +49,18 @@ pub trait ThreadOperators: Observable {
     /// ```
     /// use rx_scheduler::prelude::*;
     /// use std::thread;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let here = thread::current().id();
     /// EventLoop::new().run(|| {
     ///     of([1, 2])
     ///         .tap(move |_| assert_ne!(thread::current().id(), here))
     ///         .subscribe_on_thread()
-    ///         .subscribe(move |_| assert_eq!(thread::current().id(), here))
+    ///         .tap(move |_| assert_eq!(thread::current().id(), here))
+    ///         .subscribe(|n| println!("{n}"))
     /// });
+    /// # assert_eq!(*OUT.lock().unwrap(), ["1", "2"]);
     /// ```
     #[doc(alias = "subscribeOn")]
     fn subscribe_on_thread(self) -> OnWorker<Self>
@@ -74,6 +78,8 @@ pub trait ThreadOperators: Observable {
     ///
     /// ```
     /// use rx_scheduler::{prelude::*, threads::Pool};
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let pool = Pool::new(2);
     /// EventLoop::new().run(|| {
@@ -82,6 +88,8 @@ pub trait ThreadOperators: Observable {
     ///         factorial.subscribe_on_pool(&pool).subscribe(move |f| println!("{n}! = {f}"));
     ///     }
     /// });
+    /// # OUT.lock().unwrap().sort();
+    /// # assert_eq!(*OUT.lock().unwrap(), ["1! = 1", "2! = 2", "3! = 6", "4! = 24"]);
     /// ```
     #[doc(alias = "subscribeOn")]
     fn subscribe_on_pool(self, pool: &Pool) -> OnWorker<Self>
@@ -111,10 +119,14 @@ pub trait ThreadOperators: Observable {
     ///
     /// ```
     /// use rx_scheduler::{prelude::*, threads::channel};
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let (sender, numbers) = channel(16);
     /// std::thread::spawn(move || drop(from_iter(0..1000).send_to(sender)));
-    /// EventLoop::new().run(|| numbers.subscribe(|n| assert!(n < 1000)));
+    /// let all = numbers.collect::<Vec<_>>();
+    /// EventLoop::new().run(|| all.subscribe(|all| println!("{} numbers", all.len())));
+    /// # assert_eq!(*OUT.lock().unwrap(), ["1000 numbers"]);
     /// ```
     #[doc(alias = "observeOn")]
     #[track_caller]

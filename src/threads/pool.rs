@@ -16,10 +16,13 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 ///
 /// ```
 /// use rx_scheduler::{prelude::*, threads::Pool};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let one_for_each_core = Pool::default();
 /// let answer = of([6]).map(|n| n * 7).subscribe_on_pool(&one_for_each_core);
-/// EventLoop::new().run(|| answer.subscribe(|n| assert_eq!(n, 42)));
+/// EventLoop::new().run(|| answer.subscribe(|n| println!("{n}")));
+/// # assert_eq!(*OUT.lock().unwrap(), ["42"]);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Pool(Arc<ThreadPool>);

@@ -30,10 +30,13 @@ const MAX_CAPACITY: usize = 1 << 24;
 ///
 /// ```
 /// use rx_scheduler::{prelude::*, threads::channel};
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let (sender, words) = channel(8);
 /// std::thread::spawn(move || sender.blocking_send("hello"));
-/// EventLoop::new().run(|| words.subscribe(|word| assert_eq!(word, "hello")));
+/// EventLoop::new().run(|| words.subscribe(|word| println!("{word}")));
+/// # assert_eq!(*OUT.lock().unwrap(), ["hello"]);
 /// ```
 pub fn channel<T, E>(capacity: usize) -> (Sender<T, E>, Receiver<T, E>) {
     assert!(

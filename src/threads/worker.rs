@@ -111,10 +111,23 @@ fn become_worker<T, E: 'static>(sender: &Sender<T, E>, pools: Vec<Pool>) {
 ///
 /// ```
 /// use rx_scheduler::{prelude::*, threads::is_cancelled};
+/// use std::{sync::mpsc, time::Duration};
 ///
-/// let candidates = (0_u64..).take_while(|_| !is_cancelled());
-/// let search = from_iter(candidates).filter(|n| *n == u64::MAX).subscribe_on_thread();
-/// EventLoop::new().run(|| search.subscribe(|_| unreachable!()).unsubscribe());
+/// let (report, reports) = mpsc::channel();
+/// let search = create(move |_out: Subscriber<u64>| {
+///     report.send("searching").unwrap();
+///     while !is_cancelled() { /* Try the next candidate. */ }
+///     report.send("gave up").unwrap();
+/// });
+///
+/// let next_report = || reports.recv_timeout(Duration::from_secs(10));
+/// EventLoop::new().run(|| {
+///     let subscription = search.subscribe_on_thread().subscribe(drop);
+///     assert_eq!(next_report(), Ok("searching"));
+///     assert!(reports.recv_timeout(Duration::from_millis(10)).is_err());
+///     subscription.unsubscribe();
+///     assert_eq!(next_report(), Ok("gave up"));
+/// });
 /// ```
 pub fn is_cancelled() -> bool {
     with_worker(|worker| (worker.is_cancelled)()).unwrap_or(false)

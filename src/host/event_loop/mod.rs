@@ -35,10 +35,13 @@ pub use tokio_loop::TokioLoop;
 /// ```
 /// use rx_scheduler::prelude::*;
 /// use std::time::Duration;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let event_loop = EventLoop::virtual_time();
 /// event_loop.run(|| Async.schedule_after(Duration::from_secs(3600), || println!("an hour on")));
 /// assert_eq!(event_loop.now(), Duration::from_secs(3600));
+/// # assert_eq!(*OUT.lock().unwrap(), ["an hour on"]);
 /// ```
 #[doc(alias = "VirtualTimeScheduler")]
 pub struct EventLoop {
@@ -131,12 +134,15 @@ impl EventLoop {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let event_loop = EventLoop::virtual_time();
     /// let handle = event_loop.enter(|| Asap.schedule(|| println!("not yet")));
     /// assert!(!handle.is_closed());
     /// event_loop.run_until_idle();
     /// assert!(handle.is_closed());
+    /// # assert_eq!(*OUT.lock().unwrap(), ["not yet"]);
     /// ```
     pub fn enter<R>(&self, program: impl FnOnce() -> R) -> R {
         struct Restore<'a>(&'a Cell<bool>, bool);
@@ -164,10 +170,12 @@ impl EventLoop {
     /// use std::time::Duration;
     ///
     /// let event_loop = EventLoop::virtual_time();
-    /// let ticks = event_loop.enter(|| interval(Duration::from_secs(1)).subscribe(|_| {}));
+    /// let ticks = BehaviorSubject::new(0);
+    /// let count = interval(Duration::from_secs(1)).map(|n| n + 1);
+    /// event_loop.enter(|| count.subscribe_with(ticks.clone()));
     /// event_loop.run_for(Duration::from_millis(2500));
     /// assert_eq!(event_loop.now(), Duration::from_millis(2500));
-    /// assert!(!ticks.is_closed());
+    /// assert_eq!(ticks.value(), 2);
     /// ```
     #[doc(alias = "advance_by")]
     pub fn run_for(&self, duration: Duration) {
@@ -192,11 +200,14 @@ impl EventLoop {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// let event_loop = EventLoop::virtual_time();
     /// event_loop.enter(|| AnimationFrame.schedule(|| println!("paint")));
     /// assert!(event_loop.step());
     /// assert!(!event_loop.step());
+    /// # assert_eq!(*OUT.lock().unwrap(), ["paint"]);
     /// ```
     pub fn step(&self) -> bool {
         self.drive(|| self.agenda.run_next(NEVER).is_some())

@@ -38,11 +38,14 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 3600);
 /// ```
 /// use rx_scheduler::{host::TokioLoop, prelude::*};
 /// use std::time::Duration;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// #[tokio::main]
 /// async fn main() {
 ///     let ticks = interval(Duration::from_millis(5)).take(3);
 ///     TokioLoop::new().run(|| ticks.subscribe(|n| println!("{n}"))).await;
+/// # assert_eq!(*OUT.lock().unwrap(), ["0", "1", "2"]);
 /// }
 /// ```
 pub struct TokioLoop {

@@ -28,9 +28,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([21]).map(|n| n * 2).subscribe(|n| assert_eq!(n, 42));
+    /// marbles(|m| {
+    ///     m.expect(of([1, 2, 3]).map(|n| n * 2)).to_be("(246|)");
+    /// });
     /// ```
     ///
     /// A closure of the wrong type is reported at the call, as "type mismatch in closure
@@ -53,9 +55,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1, 2, 3]).filter(|n| n % 2 == 0).subscribe(|n| assert_eq!(n, 2));
+    /// marbles(|m| {
+    ///     m.expect(of([1, 2, 3, 4]).filter(|n| n % 2 == 0)).to_be("(24|)");
+    /// });
     /// ```
     fn filter<F: FnMut(&Self::Item) -> bool>(self, predicate: F) -> Filter<Self, F> {
         Filter {
@@ -70,8 +74,11 @@ pub trait BasicOperators: Observable {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
-    /// of([1]).tap(|n| println!("saw {n}")).subscribe(|n| assert_eq!(n, 1));
+    /// of([1]).tap(|n| println!("saw {n}")).subscribe(|n| println!("got {n}"));
+    /// # assert_eq!(*OUT.lock().unwrap(), ["saw 1", "got 1"]);
     /// ```
     #[doc(alias = "inspect")]
     fn tap<F: FnMut(&Self::Item)>(self, look: F) -> Tap<Self, F> {
@@ -86,9 +93,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// from_iter(0..).take(2).subscribe(|n| assert!(n < 2));
+    /// marbles(|m| {
+    ///     m.expect(m.cold("-a-b-c|").take(2)).to_be("-a-(b|)");
+    /// });
     /// ```
     fn take(self, count: usize) -> Take<Self> {
         Take {
@@ -102,12 +111,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// from_iter(1..)
-    ///     .take_while(|n| *n < 3)
-    ///     .collect()
-    ///     .subscribe(|all: Vec<_>| assert_eq!(all, [1, 2]));
+    /// marbles(|m| {
+    ///     m.expect(from_iter(1..).take_while(|n| *n < 3)).to_be("(12|)");
+    /// });
     /// ```
     #[doc(alias = "takeWhile")]
     fn take_while<F: FnMut(&Self::Item) -> bool>(self, predicate: F) -> TakeWhile<Self, F> {
@@ -123,9 +131,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1, 2, 3]).skip(2).subscribe(|n| assert_eq!(n, 3));
+    /// marbles(|m| {
+    ///     m.expect(m.cold("-a-b-c|").skip(2)).to_be("-----c|");
+    /// });
     /// ```
     fn skip(self, count: usize) -> Skip<Self> {
         Skip {
@@ -139,12 +149,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1, 1, 2, 1])
-    ///     .distinct_until_changed()
-    ///     .collect()
-    ///     .subscribe(|all: Vec<_>| assert_eq!(all, [1, 2, 1]));
+    /// marbles(|m| {
+    ///     m.expect(m.cold("-a-a-b-a|").distinct_until_changed()).to_be("-a---b-a|");
+    /// });
     /// ```
     #[doc(alias = "distinctUntilChanged", alias = "dedup")]
     fn distinct_until_changed(self) -> DistinctUntilChanged<Self>
@@ -159,9 +168,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1, 2]).start_with(0).collect().subscribe(|all: Vec<_>| assert_eq!(all, [0, 1, 2]));
+    /// marbles(|m| {
+    ///     m.expect(m.cold("--b-c|").start_with('a')).to_be("a-b-c|");
+    /// });
     /// ```
     #[doc(alias = "startWith")]
     fn start_with(self, first: Self::Item) -> StartWith<Self> {
@@ -176,12 +187,11 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1, 2, 3])
-    ///     .scan(0, |sum, n| sum + n)
-    ///     .collect()
-    ///     .subscribe(|sums: Vec<_>| assert_eq!(sums, [1, 3, 6]));
+    /// marbles(|m| {
+    ///     m.expect(of([1, 2, 3]).scan(0, |sum, n| sum + n)).to_be("(136|)");
+    /// });
     /// ```
     fn scan<A: Clone, F: FnMut(A, Self::Item) -> A>(self, seed: A, fold: F) -> Scan<Self, A, F> {
         Scan {
@@ -196,9 +206,12 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of(['r', 'x']).collect::<String>().subscribe(|word| assert_eq!(word, "rx"));
+    /// marbles(|m| {
+    ///     let word = m.cold("-r-x-|").collect::<String>();
+    ///     m.expect(word).to_be("-----(w|)").values([('w', "rx".to_string())]);
+    /// });
     /// ```
     #[doc(alias = "toArray")]
     fn collect<C: Default + Extend<Self::Item>>(self) -> Collect<Self, C> {
@@ -210,11 +223,12 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// create(|out: Subscriber<(), u16>| out.error(404))
-    ///     .map_err(|status| format!("status {status}"))
-    ///     .subscribe_all(|()| {}, |error| assert_eq!(error, "status 404"), || {});
+    /// marbles(|m| {
+    ///     let reply = m.cold("-a-#").error(404).map_err(|status| format!("status {status}"));
+    ///     m.expect(reply).to_be("-a-#").error("status 404".to_string());
+    /// });
     /// ```
     fn map_err<X, F: FnOnce(Self::Error) -> X>(self, project: F) -> MapErr<Self, F> {
         MapErr {
@@ -228,10 +242,12 @@ pub trait BasicOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// let cached: BoxObservable<u32, String> = of([1]).fallible().boxed();
-    /// cached.subscribe_all(|n| assert_eq!(n, 1), |error| panic!("{error}"), || {});
+    /// marbles(|m| {
+    ///     let cached: BoxObservable<u32, String> = of([1]).fallible().boxed();
+    ///     m.expect(cached).to_be("(1|)");
+    /// });
     /// ```
     fn fallible<X>(self) -> Fallible<Self, X>
     where

@@ -14,11 +14,12 @@ use crate::Subscription;
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// combine_latest([of([1, 2]), of([3, 4])])
-///     .collect()
-///     .subscribe(|all: Vec<_>| assert_eq!(all, [[2, 3], [2, 4]]));
+/// marbles(|m| {
+///     let latest = combine_latest([m.cold("a---b|"), m.cold("--1--|")]);
+///     m.expect(latest).to_be("--x-y|").values([('x', vec!['a', '1']), ('y', vec!['b', '1'])]);
+/// });
 /// ```
 #[doc(alias = "combineLatest")]
 pub fn combine_latest<S>(sources: impl IntoIterator<Item = S>) -> CombineLatestAll<S>

@@ -16,12 +16,10 @@ use crate::Subscription;
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
-/// use std::time::Duration;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// let after = |seconds| timer(Duration::from_secs(seconds)).map(move |_| seconds);
-/// EventLoop::virtual_time().run(|| {
-///     merge([3, 1, 2].map(after)).collect().subscribe(|all: Vec<_>| assert_eq!(all, [1, 2, 3]))
+/// marbles(|m| {
+///     m.expect(merge([m.cold("-a---c|"), m.cold("---b---d|")])).to_be("-a-b-c-d|");
 /// });
 /// ```
 #[doc(alias = "mergeAll")]
@@ -37,9 +35,11 @@ pub fn merge<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
 /// # Examples
 ///
 /// ```
-/// use rx_scheduler::prelude::*;
+/// use rx_scheduler::{prelude::*, testing::marbles};
 ///
-/// concat([of([1, 2]), of([3, 4])]).collect().subscribe(|all: Vec<_>| assert_eq!(all, [1, 2, 3, 4]));
+/// marbles(|m| {
+///     m.expect(concat([m.cold("-a-b|"), m.cold("-c-d|")])).to_be("-a-b-c-d|");
+/// });
 /// ```
 #[doc(alias = "concatAll")]
 pub fn concat<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {

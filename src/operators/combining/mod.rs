@@ -34,13 +34,10 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::new().run(|| {
-    ///     scheduled([1, 2], Asap)
-    ///         .merge(of([0]))
-    ///         .collect()
-    ///         .subscribe(|all: Vec<_>| assert_eq!(all, [0, 1, 2]))
+    /// marbles(|m| {
+    ///     m.expect(m.cold("-a---c|").merge(m.cold("---b---d|"))).to_be("-a-b-c-d|");
     /// });
     /// ```
     #[doc(alias = "mergeWith")]
@@ -56,13 +53,11 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1]).fallible().concat(throw("broken")).subscribe_all(
-    ///     |n| assert_eq!(n, 1),
-    ///     |error| assert_eq!(error, "broken"),
-    ///     || panic!("it fails"),
-    /// );
+    /// marbles(|m| {
+    ///     m.expect(m.cold("-a-b|").concat(m.cold("-c-#"))).to_be("-a-b-c-#");
+    /// });
     /// ```
     #[doc(alias = "concatWith", alias = "chain")]
     fn concat<B>(self, other: B) -> Merge<Self, B>
@@ -77,12 +72,12 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1, 2])
-    ///     .combine_latest(of(['a', 'b']))
-    ///     .collect()
-    ///     .subscribe(|all: Vec<_>| assert_eq!(all, [(2, 'a'), (2, 'b')]));
+    /// marbles(|m| {
+    ///     let pairs = m.cold("a---b|").combine_latest(m.cold("--1--|"));
+    ///     m.expect(pairs).to_be("--x-y|").values([('x', ('a', '1')), ('y', ('b', '1'))]);
+    /// });
     /// ```
     #[doc(alias = "combineLatestWith")]
     fn combine_latest<B>(self, other: B) -> CombineLatest<Self, B>
@@ -98,9 +93,12 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of(["click"]).with_latest_from(of([1, 2])).subscribe(|pair| assert_eq!(pair, ("click", 2)));
+    /// marbles(|m| {
+    ///     let pairs = m.cold("a---b|").with_latest_from(m.cold("-12--|"));
+    ///     m.expect(pairs).to_be("----x|").values([('x', ('b', '2'))]);
+    /// });
     /// ```
     #[doc(alias = "withLatestFrom")]
     fn with_latest_from<B>(self, other: B) -> WithLatestFrom<Self, B>
@@ -118,14 +116,12 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     interval(Duration::from_secs(2))
-    ///         .take_until(timer(Duration::from_secs(5)))
-    ///         .collect()
-    ///         .subscribe(|ticks: Vec<_>| assert_eq!(ticks, [0, 1]))
+    /// marbles(|m| {
+    ///     let source = m.cold("-a-b-c-d|");
+    ///     let stop = m.cold("  ----x");
+    ///     m.expect(source.take_until(stop)).to_be("-a-b|");
     /// });
     /// ```
     #[doc(alias = "takeUntil")]
@@ -144,13 +140,14 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     of(["r", "rx"])
-    ///         .switch_map(|query| of([query]).delay(Duration::from_millis(50)))
-    ///         .subscribe(|answered| assert_eq!(answered, "rx"))
+    /// marbles(|m| {
+    ///     let queries = m.cold("a-b-----c---|");
+    ///     let expected = "      -----b-----c|";
+    ///     let wait = m.time("---|");
+    ///     let answers = queries.switch_map(move |query| of([query]).delay(wait).fallible());
+    ///     m.expect(answers).to_be(expected);
     /// });
     /// ```
     ///
@@ -181,13 +178,13 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// let event_loop = EventLoop::virtual_time();
-    /// let download = |_file| timer(Duration::from_secs(1));
-    /// event_loop.run(|| from_iter(0..6).merge_map(download).limit(2).subscribe(|_| {}));
-    /// assert_eq!(event_loop.now().as_secs(), 3);
+    /// marbles(|m| {
+    ///     let wait = m.time("-----|");
+    ///     let download = move |file| of([file]).delay(wait);
+    ///     m.expect(from_iter(1..=5).merge_map(download).limit(2)).to_be("-----(12)-(34)-(5|)");
+    /// });
     /// ```
     #[doc(alias = "mergeMap", alias = "flat_map")]
     fn merge_map<N, F>(self, project: F) -> MergeMap<Self, F>
@@ -210,14 +207,12 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     /// use std::time::Duration;
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     of([3, 1, 2])
-    ///         .concat_map(|n| of([n]).delay(Duration::from_secs(n)))
-    ///         .collect()
-    ///         .subscribe(|all: Vec<_>| assert_eq!(all, [3, 1, 2]))
+    /// marbles(|m| {
+    ///     let after_that_long = |n| of([n]).delay(Duration::from_millis(n));
+    ///     m.expect(of([3, 1, 2]).concat_map(after_that_long)).to_be("---31-(2|)");
     /// });
     /// ```
     #[doc(alias = "concatMap")]
@@ -237,14 +232,15 @@ pub trait CombiningOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// let event_loop = EventLoop::virtual_time();
-    /// let ticks = interval(Duration::from_secs(2)).take(3).share();
-    /// event_loop.enter(|| ticks.clone().subscribe(|_| {}));
-    /// event_loop.run_for(Duration::from_secs(3));
-    /// event_loop.run(|| ticks.collect().subscribe(|rest: Vec<_>| assert_eq!(rest, [1, 2])));
+    /// marbles(|m| {
+    ///     let source = m.cold("-a-b-c|");
+    ///     let shared = source.clone().share();
+    ///     m.expect(shared.clone()).to_be("-a-b-c|");
+    ///     m.expect_during(shared, "--^").to_be("---b-c|");
+    ///     m.expect_subscriptions(&source, ["^-----!"]);
+    /// });
     /// ```
     fn share(self) -> Share<Self>
     where

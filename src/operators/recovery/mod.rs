@@ -20,9 +20,11 @@ pub trait RecoveryOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// throw(404).catch_error(|status| of([status + 1])).subscribe(|n| assert_eq!(n, 405));
+    /// marbles(|m| {
+    ///     m.expect(m.cold("-a-#").catch_error(|_error| of(['z']))).to_be("-a-(z|)");
+    /// });
     /// ```
     #[doc(alias = "catchError", alias = "or_else")]
     fn catch_error<N, F>(self, recover: F) -> CatchError<Self, F>
@@ -44,17 +46,15 @@ pub trait RecoveryOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// let event_loop = EventLoop::virtual_time();
-    /// event_loop.run(|| {
-    ///     throw("refused")
-    ///         .retry(4)
-    ///         .back_off(Duration::from_secs(1), Duration::from_secs(5))
-    ///         .subscribe_all(|()| {}, |error| assert_eq!(error, "refused"), || {})
+    /// marbles(|m| {
+    ///     let attempt = m.cold("a#");
+    ///     let (first, longest) = (m.time("-|"), m.time("-----|"));
+    ///
+    ///     // The pauses after the errors are 1, 2, 4 and 5 ms.
+    ///     m.expect(attempt.retry(4).back_off(first, longest)).to_be("a-a--a----a-----a#");
     /// });
-    /// assert_eq!(event_loop.now().as_secs(), 1 + 2 + 4 + 5);
     /// ```
     fn retry(self, count: usize) -> Retry<Self>
     where
@@ -70,9 +70,11 @@ pub trait RecoveryOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// of([1, 2]).repeat(2).collect().subscribe(|all: Vec<_>| assert_eq!(all, [1, 2, 1, 2]));
+    /// marbles(|m| {
+    ///     m.expect(m.cold("-a-b|").repeat(2)).to_be("-a-b-a-b|");
+    /// });
     /// ```
     fn repeat(self, count: usize) -> Repeat<Self>
     where

@@ -82,17 +82,14 @@ impl<S: Observable, P> Retry<S, P> {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// let event_loop = EventLoop::virtual_time();
-    /// event_loop.run(|| {
-    ///     throw(Duration::from_secs(30))
-    ///         .retry(2)
-    ///         .when(|retry_after, _| timer(retry_after).fallible())
-    ///         .subscribe_all(|()| {}, |_| {}, || {})
+    /// marbles(|m| {
+    ///     // The error says how long to wait.
+    ///     let attempt = m.cold("a#").error(m.time("---|"));
+    ///     let patient = attempt.retry(2).when(|retry_after, _| timer(retry_after).fallible());
+    ///     m.expect(patient).to_be("a---a---a#").error(m.time("---|"));
     /// });
-    /// assert_eq!(event_loop.now().as_secs(), 60);
     /// ```
     #[doc(alias = "retryWhen")]
     pub fn when<N, F>(self, notifier: F) -> Retry<S, RetryWhen<F>>
@@ -112,13 +109,13 @@ impl<S: Observable, P> Repeat<S, P> {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     /// use std::time::Duration;
     ///
-    /// let event_loop = EventLoop::virtual_time();
-    /// let longer = |rounds| timer(Duration::from_secs(rounds as u64));
-    /// event_loop.run(|| of(["poll"]).repeat(4).when(longer).subscribe(|_| {}));
-    /// assert_eq!(event_loop.now().as_secs(), 1 + 2 + 3);
+    /// marbles(|m| {
+    ///     let longer = |rounds| timer(Duration::from_millis(rounds as u64));
+    ///     m.expect(of(['a']).repeat(4).when(longer)).to_be("aa-a--(a|)");
+    /// });
     /// ```
     #[doc(alias = "repeatWhen")]
     pub fn when<N, F>(self, notifier: F) -> Repeat<S, RepeatWhen<F>>

@@ -15,12 +15,16 @@ use crate::{host, Subscription};
 /// ```
 /// use rx_scheduler::{operators::execute_schedule, prelude::*};
 /// use std::time::Duration;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// EventLoop::new().run(|| {
-///     let parent = Subscription::new();
+///     let (parent, other) = (Subscription::new(), Subscription::new());
 ///     execute_schedule(&parent, &Asap, Duration::ZERO, || panic!("cancelled with its parent"));
+///     execute_schedule(&other, &Asap, Duration::ZERO, || println!("runs"));
 ///     parent.unsubscribe();
 /// });
+/// # assert_eq!(*OUT.lock().unwrap(), ["runs"]);
 /// ```
 #[doc(alias = "executeSchedule")]
 #[track_caller]
@@ -45,6 +49,8 @@ pub fn execute_schedule(
 /// ```
 /// use rx_scheduler::{operators::execute_schedule_repeat, prelude::*};
 /// use std::time::Duration;
+/// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+/// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
 ///
 /// let event_loop = EventLoop::virtual_time();
 /// let parent = Subscription::new();
@@ -54,6 +60,7 @@ pub fn execute_schedule(
 /// event_loop.run_for(Duration::from_secs(3));
 /// parent.unsubscribe();
 /// assert!(event_loop.is_idle());
+/// # assert_eq!(*OUT.lock().unwrap(), ["tick"; 3]);
 /// ```
 #[doc(alias = "executeSchedule")]
 #[track_caller]

@@ -24,11 +24,14 @@ pub trait SchedulingOperators: Observable {
     ///
     /// ```
     /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
     ///
     /// EventLoop::new().run(|| {
     ///     let subscription = of([1, 2]).subscribe_on(Asap).subscribe(|n| println!("{n}"));
     ///     assert!(!subscription.is_closed(), "`of` has not started yet");
     /// });
+    /// # assert_eq!(*OUT.lock().unwrap(), ["1", "2"]);
     /// ```
     #[doc(alias = "subscribeOn")]
     fn subscribe_on<Sch: Scheduler>(self, scheduler: Sch) -> SubscribeOn<Self, Sch> {
@@ -44,12 +47,13 @@ pub trait SchedulingOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     of([1, 2])
-    ///         .observe_on(AnimationFrame)
-    ///         .subscribe(|_| assert_eq!(AnimationFrame.now().as_millis(), 16))
+    /// marbles(|m| {
+    ///     m.animate("          ---x---x");
+    ///     let source = m.cold("-a---b--");
+    ///     let expected = "     ---a---b";
+    ///     m.expect(source.observe_on(AnimationFrame)).to_be(expected);
     /// });
     /// ```
     #[doc(alias = "observeOn")]
@@ -66,12 +70,10 @@ pub trait SchedulingOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// let second = Duration::from_secs(1);
-    /// EventLoop::virtual_time().run(|| {
-    ///     of([1, 2]).delay(second).subscribe(move |_| assert_eq!(Async.now(), second))
+    /// marbles(|m| {
+    ///     m.expect(m.cold("a-b---|").delay(m.time("--|"))).to_be("--a-b-|");
     /// });
     /// ```
     fn delay(self, delay: Duration) -> Delay<Self> {
@@ -89,13 +91,12 @@ pub trait SchedulingOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     /// use std::time::Duration;
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     of([3, 1, 2])
-    ///         .delay_when(|n| timer(Duration::from_secs(*n)))
-    ///         .subscribe(|n| assert_eq!(Async.now().as_secs(), n))
+    /// marbles(|m| {
+    ///     let sorted = of([5, 1, 3]).delay_when(|n| timer(Duration::from_millis(*n)));
+    ///     m.expect(sorted).to_be("-1-3-(5|)");
     /// });
     /// ```
     #[doc(alias = "delayWhen")]

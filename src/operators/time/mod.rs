@@ -35,17 +35,12 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     let typed = Subject::new();
-    ///     typed
-    ///         .clone()
-    ///         .debounce_time(Duration::from_millis(300))
-    ///         .subscribe(|text| assert_eq!((text, Async.now().as_millis()), ("rx", 300)));
-    ///     typed.next("r");
-    ///     typed.next("rx");
+    /// marbles(|m| {
+    ///     let typed = m.cold("a-b-----c----|");
+    ///     let expected = "    -----b-----c-|";
+    ///     m.expect(typed.debounce_time(m.time("---|"))).to_be(expected);
     /// });
     /// ```
     #[doc(alias = "debounceTime")]
@@ -65,15 +60,13 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     of([1, 2, 3])
-    ///         .throttle_time(Duration::from_secs(1))
-    ///         .trailing(true)
-    ///         .collect()
-    ///         .subscribe(|sent: Vec<_>| assert_eq!(sent, [1, 3]))
+    /// marbles(|m| {
+    ///     let source = m.cold("abc-------|");
+    ///     let throttled = source.throttle_time(m.time("----|"));
+    ///     m.expect(throttled.clone()).to_be("a---------|");
+    ///     m.expect(throttled.trailing(true)).to_be("a---c-----|");
     /// });
     /// ```
     #[doc(alias = "throttleTime")]
@@ -95,14 +88,14 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     /// use std::time::Duration;
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     of([1, 2, 3])
-    ///         .audit_time(Duration::ZERO)
-    ///         .on(AnimationFrame)
-    ///         .subscribe(|n| assert_eq!((n, Async.now().as_millis()), (3, 16)))
+    /// marbles(|m| {
+    ///     m.animate("         ----x----x");
+    ///     let moves = m.cold("abc---de---|");
+    ///     let expected = "    ----c----e-|";
+    ///     m.expect(moves.audit_time(Duration::ZERO).on(AnimationFrame)).to_be(expected);
     /// });
     /// ```
     #[doc(alias = "auditTime")]
@@ -119,15 +112,12 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     interval(Duration::from_millis(30))
-    ///         .sample_time(Duration::from_millis(100))
-    ///         .take(2)
-    ///         .collect()
-    ///         .subscribe(|samples: Vec<_>| assert_eq!(samples, [2, 5]))
+    /// marbles(|m| {
+    ///     let source = m.cold("-ab------c----|");
+    ///     let expected = "     ----b-------c-|";
+    ///     m.expect(source.sample_time(m.time("----|"))).to_be(expected);
     /// });
     /// ```
     #[doc(alias = "sampleTime")]
@@ -147,15 +137,12 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     of([1, 2, 3])
-    ///         .buffer_time(Duration::from_secs(1))
-    ///         .max_size(2)
-    ///         .collect()
-    ///         .subscribe(|batches: Vec<_>| assert_eq!(batches, [vec![1, 2], vec![3]]))
+    /// marbles(|m| {
+    ///     let batches = m.cold("-ab------c|").buffer_time(m.time("----|"));
+    ///     let values = [('x', vec!['a', 'b']), ('y', vec![]), ('z', vec!['c'])];
+    ///     m.expect(batches).to_be("----x---y-(z|)").values(values);
     /// });
     /// ```
     #[doc(alias = "bufferTime")]
@@ -175,16 +162,12 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     interval(Duration::from_millis(30))
-    ///         .window_time(Duration::from_millis(100))
-    ///         .merge_map(|window| window.take(1))
-    ///         .take(2)
-    ///         .collect()
-    ///         .subscribe(|firsts: Vec<_>| assert_eq!(firsts, [0, 3]))
+    /// marbles(|m| {
+    ///     let windows = m.cold("-ab--cd--e|").window_time(m.time("----|"));
+    ///     let firsts = windows.merge_map(|window| window.take(1));
+    ///     m.expect(firsts).to_be("-a---c---e|");
     /// });
     /// ```
     #[doc(alias = "windowTime")]
@@ -209,15 +192,11 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     timer(Duration::from_secs(5)).timeout(Duration::from_secs(1)).subscribe_all(
-    ///         |_| panic!("too late"),
-    ///         |error| assert_eq!(error, TimeoutError::Elapsed),
-    ///         || panic!("it fails"),
-    ///     )
+    /// marbles(|m| {
+    ///     let replies = m.cold("-a-b------c|").timeout(m.time("---|"));
+    ///     m.expect(replies).to_be("-a-b--#").error(TimeoutError::Elapsed);
     /// });
     /// ```
     fn timeout(self, each: Duration) -> Timeout<Self> {
@@ -235,14 +214,11 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     interval(Duration::from_secs(1))
-    ///         .timestamp()
-    ///         .take(3)
-    ///         .subscribe(|tick| assert_eq!(tick.timestamp.as_secs(), tick.value + 1))
+    /// marbles(|m| {
+    ///     let times = m.cold("-a-b---c|").timestamp().map(|it| it.timestamp.as_millis());
+    ///     m.expect(times).to_be("-1-3---7|");
     /// });
     /// ```
     fn timestamp(self) -> Timestamp<Self> {
@@ -257,14 +233,11 @@ pub trait TimeOperators: Observable {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     interval(Duration::from_secs(1))
-    ///         .time_interval()
-    ///         .take(3)
-    ///         .subscribe(|tick| assert_eq!(tick.interval.as_secs(), 1))
+    /// marbles(|m| {
+    ///     let gaps = m.cold("-a-b---c|").time_interval().map(|it| it.interval.as_millis());
+    ///     m.expect(gaps).to_be("-1-2---4|");
     /// });
     /// ```
     #[doc(alias = "timeInterval")]

@@ -88,14 +88,11 @@ impl<S: Observable, Sch> Timeout<S, (), Sch> {
     /// # Examples
     ///
     /// ```
-    /// use rx_scheduler::prelude::*;
-    /// use std::time::Duration;
+    /// use rx_scheduler::{prelude::*, testing::marbles};
     ///
-    /// EventLoop::virtual_time().run(|| {
-    ///     never()
-    ///         .timeout(Duration::from_secs(1))
-    ///         .fall_back(of(["cached"]))
-    ///         .subscribe(|reply| assert_eq!(reply, "cached"))
+    /// marbles(|m| {
+    ///     let (replies, cached) = (m.cold("-a------b|"), m.cold("z|"));
+    ///     m.expect(replies.timeout(m.time("---|")).fall_back(cached)).to_be("-a--z|");
     /// });
     /// ```
     #[doc(alias = "with", alias = "timeoutWith")]
