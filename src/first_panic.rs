@@ -1,9 +1,28 @@
 //! Finishing a list of callbacks although one of them panics.
+//!
+//! Whatever must happen after a panic goes through this module, and not through a destructor or
+//! `std::panic`, since neither of those works in a web page.
 
-use std::any::Any;
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+#[cfg(all(feature = "browser", target_family = "wasm"))]
+mod page;
+#[cfg(not(all(feature = "browser", target_family = "wasm")))]
+mod unwinding;
+
+pub(crate) use std::panic::AssertUnwindSafe;
+
+#[cfg(all(feature = "browser", target_family = "wasm"))]
+pub(crate) use page::*;
+#[cfg(not(all(feature = "browser", target_family = "wasm")))]
+pub(crate) use unwinding::*;
+
+/// Something that must not carry on once its work has panicked. See [`protect`].
+pub(crate) trait CleanUp: 'static {
+    fn clean_up(&self);
+}
 
 /// Holds the first panic among several callbacks, to pass it on once they have all run.
+///
+/// In a web page, with the `browser` feature, it holds JavaScript exceptions too.
 ///
 /// # Examples
 ///
@@ -17,7 +36,7 @@ use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 /// ```
 #[derive(Debug, Default)]
 #[must_use = "a caught panic is lost unless it is resumed"]
-pub struct FirstPanic(Option<Box<dyn Any + Send>>);
+pub struct FirstPanic(Option<Panic>);
 
 impl FirstPanic {
     /// Runs `callback`. A panic after the first shows only through the panic hook.
@@ -46,7 +65,7 @@ impl FirstPanic {
 impl FirstPanic {
     /// Like `resume`, for a destructor: a second panic during unwinding would abort the process.
     pub(crate) fn resume_unless_unwinding(self) {
-        if !std::thread::panicking() {
+        if !panicking() {
             self.resume();
         }
     }

@@ -120,6 +120,11 @@ impl<T: 'static, E: 'static> IntoStream<T, E> {
             terminated: false,
             _subscription: subscription.clone().guard(),
         };
+        if !crate::first_panic::RUNS_DESTRUCTORS {
+            // A failure may lose the writer without dropping it.
+            let buffer = buffer.clone();
+            subscription.add_teardown(move || buffer.end(Some(AwaitError::Interrupted)));
+        }
         let writer = Writer {
             buffer,
             keep,

@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use super::local::OWNER;
 use super::Host;
+use crate::first_panic::with_guard;
 
 thread_local! {
     static CURRENT: RefCell<Option<Rc<Context>>> = const { RefCell::new(None) };
@@ -62,8 +63,7 @@ impl HostContext {
                 replace_current(self.0.take());
             }
         }
-        let _restore = Restore(replace_current(Some(self.0.clone())));
-        work()
+        with_guard(Restore(replace_current(Some(self.0.clone()))), work)
     }
 
     /// Makes the host current for good, for a platform that owns the loop, as a browser does.

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{current, Host, Task};
+use crate::first_panic::with_guard;
 use crate::Subscription;
 
 /// Runs `work` once after `delay`.
@@ -96,9 +97,8 @@ struct Once<F> {
 
 impl<F: FnOnce() + 'static> Task for Once<F> {
     fn execute(self: Rc<Self>) {
-        let _finished = self.subscription.clone().guard();
         if let Some(work) = self.work.take() {
-            work();
+            with_guard(self.subscription.clone().guard(), work);
         }
     }
 

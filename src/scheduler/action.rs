@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Action, Place, Policy};
-use crate::first_panic::on_panic;
+use crate::first_panic::{protect, CleanUp};
 use crate::host::{Task, TimerId};
 use crate::subscription::{Links, Node};
 use crate::trace::trace;
@@ -125,7 +125,7 @@ where
             return self.stage.set(Stage::Again);
         };
         self.stage.set(stage);
-        on_panic(|| self.call(&mut work), || self.unsubscribe());
+        protect(self, || self.call(&mut work));
         match self.stage.get() {
             Stage::Cancelled => return,
             Stage::Running | Stage::Ticking(_) => self.recycle(Stage::Idle),
@@ -163,6 +163,17 @@ where
     }
 
     fn abandon(&self) {
+        self.unsubscribe();
+    }
+}
+
+impl<S, F, P> CleanUp for Body<S, F, P>
+where
+    S: 'static,
+    F: FnMut(&Action<S>, S) + 'static,
+    P: Policy + ?Sized,
+{
+    fn clean_up(&self) {
         self.unsubscribe();
     }
 }

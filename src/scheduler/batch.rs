@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::iter::from_fn;
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 use std::rc::{Rc, Weak};
 
 use super::{Line, OnFailure, Place, Policy, Ticket};
+use crate::first_panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 use crate::host::{Host, Task};
 
 /// How a [`Batch`] gets a place of its own to wait, in one of the host's lists.
@@ -123,11 +123,10 @@ impl<R: HostRequest> Policy for Batch<R> {
 impl<R: HostRequest> Task for Batch<R> {
     fn execute(self: Rc<Self>) {
         let mut tasks = self.start();
-        while let Some(task) = tasks.next() {
-            if let Err(panic) = catch_unwind(AssertUnwindSafe(|| task.execute())) {
-                let _later_panics = self.on_failure.finish(tasks);
-                resume_unwind(panic);
-            }
+        let run = || tasks.by_ref().for_each(Task::execute);
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(run)) {
+            drop(self.on_failure.finish(tasks));
+            resume_unwind(panic);
         }
     }
 

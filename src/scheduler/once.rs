@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{Place, Policy};
-use crate::first_panic::on_panic;
+use crate::first_panic::{protect, CleanUp};
 use crate::host::Task;
 use crate::subscription::{Links, Node};
 use crate::trace::trace;
@@ -57,14 +57,13 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Once<F, P> {
     }
 
     #[inline(always)]
-    fn run(&self) {
+    fn run(self: &Rc<Self>) {
         let Some(work) = self.work.take() else { return };
-        let run = || {
-            trace!(run(self, &*self.policy));
+        protect(self, || {
+            trace!(run(&**self, &*self.policy));
             work();
             self.links.end(|| self.release());
-        };
-        on_panic(run, || self.unsubscribe());
+        });
     }
 
     /// Gives back the place, if there is one, and drops work that has not run.
@@ -92,6 +91,12 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Task for Once<F, P> {
     }
 
     fn abandon(&self) {
+        self.unsubscribe();
+    }
+}
+
+impl<F: FnOnce() + 'static, P: Policy + ?Sized> CleanUp for Once<F, P> {
+    fn clean_up(&self) {
         self.unsubscribe();
     }
 }

@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
 use super::{Links, Node, Subscription};
-use crate::first_panic::on_panic;
+use crate::first_panic::{protect, CleanUp};
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
 #[derive(Default)]
@@ -48,8 +48,8 @@ impl Container {
 
     /// Runs `work`, and ends the whole stream if it panics.
     #[inline(always)]
-    pub(crate) fn protect(&self, work: impl FnOnce()) {
-        on_panic(work, || self.end_stream());
+    pub(crate) fn protect(self: &Rc<Self>, work: impl FnOnce()) {
+        protect(self, work);
     }
 
     #[cold]
@@ -58,6 +58,12 @@ impl Container {
             Some(stream) if !stream.is_closed() => stream.unsubscribe(),
             _ => self.unsubscribe(),
         }
+    }
+}
+
+impl CleanUp for Container {
+    fn clean_up(&self) {
+        self.end_stream();
     }
 }
 

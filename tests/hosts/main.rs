@@ -7,6 +7,8 @@ mod harness;
 mod browser;
 mod contract;
 mod futures;
+#[cfg(all(feature = "browser", target_family = "wasm"))]
+mod page_failures;
 #[cfg(all(feature = "threads", not(target_family = "wasm")))]
 mod threads;
 #[cfg(all(feature = "tokio", not(target_family = "wasm")))]

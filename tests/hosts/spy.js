@@ -28,3 +28,23 @@ export function fire() {
     return false;
   }
 }
+
+const errors = [];
+addEventListener("error", (event) => {
+  errors.push(event.error.message);
+  event.preventDefault();
+});
+
+export const uncaught = () => errors.splice(0);
+
+export function raise(message) {
+  throw new Error(message);
+}
+
+export function dispatch(times, listener) {
+  const target = new EventTarget();
+  target.addEventListener("go", () => listener());
+  for (let n = 0; n < times; n += 1) target.dispatchEvent(new Event("go"));
+}
+
+export const dispatch_later = (listener) => setTimeout(dispatch, 0, 1, listener);

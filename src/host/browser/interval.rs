@@ -29,7 +29,7 @@ impl Interval {
     pub(super) fn start(host: &'static BrowserHost, period: Duration, task: Rc<dyn Task>) -> Self {
         let (count, milliseconds) = legs(period);
         let (ticks, due) = (Cell::new(0), Cell::new(host.now()));
-        let callback = js::Callback::new(move || {
+        let callback = js::callback(move || {
             ticks.set(ticks.get() + 1);
             if ticks.get() % count == 0 {
                 due.set(due.get().saturating_add(period));

@@ -2,7 +2,20 @@
 
 use wasm_bindgen::prelude::*;
 
-pub(super) type Callback = Closure<dyn Fn()>;
+use crate::first_panic::{catch_unwind, AssertUnwindSafe, Panic};
+
+/// JavaScript throws an `Err` once the module has returned, and so has its whole stack back.
+type Outcome = Result<(), JsValue>;
+
+pub(super) type Callback = Closure<dyn Fn() -> Outcome>;
+
+pub(super) fn callback(work: impl Fn() + 'static) -> Callback {
+    Closure::new(move || outcome_of(&work))
+}
+
+fn outcome_of(work: impl FnOnce()) -> Outcome {
+    catch_unwind(AssertUnwindSafe(work)).map_err(Panic::into_thrown)
+}
 
 #[wasm_bindgen]
 extern "C" {
@@ -10,15 +23,15 @@ extern "C" {
     pub(super) fn performance_now() -> f64;
 
     #[wasm_bindgen(js_name = setInterval)]
-    pub(super) fn set_interval(callback: &Closure<dyn Fn()>, milliseconds: i32) -> i32;
+    pub(super) fn set_interval(callback: &Callback, milliseconds: i32) -> i32;
     #[wasm_bindgen(js_name = clearInterval)]
     pub(super) fn clear_interval(handle: i32);
 
     #[wasm_bindgen(js_name = queueMicrotask)]
-    pub(super) fn queue_microtask(callback: &Closure<dyn Fn()>);
+    pub(super) fn queue_microtask(callback: &Callback);
 
     #[wasm_bindgen(js_name = requestAnimationFrame)]
-    pub(super) fn request_animation_frame(callback: &Closure<dyn Fn()>) -> u32;
+    pub(super) fn request_animation_frame(callback: &Callback) -> u32;
     #[wasm_bindgen(js_name = cancelAnimationFrame)]
     pub(super) fn cancel_animation_frame(handle: u32);
 
@@ -32,7 +45,7 @@ extern "C" {
 
     pub(super) type MessagePort;
     #[wasm_bindgen(method, setter)]
-    pub(super) fn set_onmessage(this: &MessagePort, callback: &Closure<dyn Fn()>);
+    pub(super) fn set_onmessage(this: &MessagePort, callback: &Callback);
     #[wasm_bindgen(method, js_name = postMessage)]
     pub(super) fn post_message(this: &MessagePort, message: &JsValue);
 }

@@ -22,7 +22,18 @@ use wakeups::Wakeups;
 /// included. A second call changes nothing.
 ///
 /// Delays are rounded up to whole milliseconds. The browser may lengthen them, and stops frames,
-/// while the page is hidden. A panic cannot be caught on wasm, so it is fatal.
+/// while the page is hidden.
+///
+/// # Failures
+///
+/// A panic or a JavaScript exception cancels its action or ends its stream, and other work goes
+/// on, as on any host. The first failure is thrown to the caller, and later ones are reported to
+/// the page as uncaught errors. No destructor runs in the code that failed: what it owned leaks,
+/// and a `RefCell` that it had borrowed panics at its next use.
+///
+/// An exception that leaves the module through your own function, such as an event listener,
+/// costs that function's stack for good. Once 256 KiB have gone that way, a call such as
+/// [`Subject::next`](crate::Subject::next) reports the failure and returns, and does not throw.
 ///
 /// # Examples
 ///
@@ -77,7 +88,7 @@ impl BrowserHost {
             frames: Table::default(),
             microtasks: Table::default(),
             microtasks_run: Cell::new(0),
-            on_microtask: js::Callback::new(|| page().run_microtask()),
+            on_microtask: js::callback(|| page().run_microtask()),
             wakeups: Wakeups::new(),
         }
     }
@@ -138,8 +149,8 @@ impl Host for &'static BrowserHost {
     // ANCHOR: frames
     fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
         FrameId(self.frames.insert(|id| {
-            let callback = js::Callback::new(move || {
-                let _spent = page().frames.remove(id);
+            let callback = js::callback(move || {
+                page().frames.remove(id);
                 task.clone().execute();
             });
             Frame {

@@ -47,7 +47,7 @@ impl Wake for Signal {
 impl Wakeups {
     pub(super) fn new() -> Self {
         let channel = js::MessageChannel::new();
-        let on_message = js::Callback::new(|| page().wakeups.run_next());
+        let on_message = js::callback(|| page().wakeups.run_next());
         channel.port1().set_onmessage(&on_message);
         Self {
             open: Table::default(),

@@ -144,8 +144,8 @@ impl EventLoop {
                 self.0.set(self.1);
             }
         }
-        let _restore = Restore(&self.running, self.running.replace(true));
-        self.context.enter(program)
+        let restore = Restore(&self.running, self.running.replace(true));
+        crate::first_panic::with_guard(restore, || self.context.enter(program))
     }
 
     /// Runs callbacks until nothing is pending.

@@ -1,8 +1,8 @@
 use std::cell::Cell;
 use std::fmt;
-use std::panic::resume_unwind;
 use std::rc::{Rc, Weak};
 
+use crate::first_panic::fail_in_turn;
 use crate::observable::{end, stateful, Observable, Observer, Subject};
 use crate::Subscription;
 
@@ -89,7 +89,7 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Observable for Share<S> {
                 Ok(()) => observer.on_complete(),
                 Err(Some(error)) => observer.on_error(error),
                 // Ends this subscriber's whole stream. The caller sees only the first panic.
-                Err(None) => resume_unwind(Box::new("a shared source panicked")),
+                Err(None) => fail_in_turn("a shared source panicked"),
             },
         );
         Subject::clone(&hub).attach(observer, subscription);

@@ -1,0 +1,31 @@
+//! Catching where panics unwind. Where they abort instead, nothing is caught.
+
+use std::any::Any;
+pub(crate) use std::panic::{catch_unwind, resume_unwind};
+use std::rc::Rc;
+pub(super) use std::thread::panicking;
+
+use super::{on_panic, CleanUp};
+
+pub(super) type Panic = Box<dyn Any + Send>;
+
+/// Whether a failure drops what the frames that it leaves were holding.
+#[cfg(feature = "futures")]
+pub(crate) const RUNS_DESTRUCTORS: bool = true;
+
+/// Runs `work`, and if it panics has `owner` clean up before the panic goes on.
+#[inline(always)]
+pub(crate) fn protect(owner: &Rc<impl CleanUp>, work: impl FnOnce()) {
+    on_panic(work, || owner.clean_up());
+}
+
+/// Runs `work`, then drops `guard`, even after a panic.
+#[inline(always)]
+pub(crate) fn with_guard<R>(_guard: impl Sized, work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+/// Fails without calling the panic hook, which has shown the cause already.
+pub(crate) fn fail_in_turn(message: &'static str) -> ! {
+    resume_unwind(Box::new(message))
+}
