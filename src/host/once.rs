@@ -29,7 +29,8 @@ pub fn set_timeout(delay: Duration, work: impl FnOnce() + 'static) -> Subscripti
     once(
         work,
         |host, task| host.set_interval(delay, task),
-        Host::clear_interval,
+        // An interval would fire again, so it is cleared even after it has run.
+        |host, id, _has_run| host.clear_interval(id),
     )
 }
 
@@ -51,7 +52,11 @@ pub fn set_timeout(delay: Duration, work: impl FnOnce() + 'static) -> Subscripti
 /// ```
 #[doc(alias = "queueMicrotask", alias = "Promise")]
 pub fn queue_microtask(work: impl FnOnce() + 'static) -> Subscription {
-    once(work, Host::queue_microtask, Host::cancel_microtask)
+    once(
+        work,
+        Host::queue_microtask,
+        unless_run(Host::cancel_microtask),
+    )
 }
 
 /// Runs `work` in a frame callback of its own.
@@ -71,33 +76,48 @@ pub fn queue_microtask(work: impl FnOnce() + 'static) -> Subscription {
 /// ```
 #[doc(alias = "requestAnimationFrame")]
 pub fn request_frame(work: impl FnOnce() + 'static) -> Subscription {
-    once(work, Host::request_frame, Host::cancel_frame)
+    once(work, Host::request_frame, unless_run(Host::cancel_frame))
+}
+
+fn unless_run<Id>(cancel: fn(&dyn Host, Id)) -> impl FnOnce(&dyn Host, Id, bool) {
+    move |host, id, has_run| {
+        if !has_run {
+            cancel(host, id);
+        }
+    }
 }
 
 fn once<Id: 'static>(
     work: impl FnOnce() + 'static,
     register: impl FnOnce(&dyn Host, Rc<dyn Task>) -> Id,
-    withdraw: fn(&dyn Host, Id),
+    withdraw: impl FnOnce(&dyn Host, Id, bool) + 'static,
 ) -> Subscription {
     let host = current();
     let subscription = Subscription::new();
-    let task = Once {
+    let task = Rc::new(Once {
         work: Cell::new(Some(work)),
+        has_run: Cell::new(false),
         subscription: subscription.clone(),
-    };
-    let id = register(&*host, Rc::new(task));
-    subscription.add_teardown(move || withdraw(&*host, id));
+    });
+    let weak = Rc::downgrade(&task);
+    let id = register(&*host, task);
+    subscription.add_teardown(move || {
+        let has_run = weak.upgrade().is_some_and(|task| task.has_run.get());
+        withdraw(&*host, id, has_run);
+    });
     subscription
 }
 
 struct Once<F> {
     work: Cell<Option<F>>,
+    has_run: Cell<bool>,
     subscription: Subscription,
 }
 
 impl<F: FnOnce() + 'static> Task for Once<F> {
     fn execute(self: Rc<Self>) {
         if let Some(work) = self.work.take() {
+            self.has_run.set(true);
             with_guard(self.subscription.clone().guard(), work);
         }
     }

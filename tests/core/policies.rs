@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
-use rx_scheduler::host::{Delegate, FrameId, Host, Local, MicrotaskId, Task, TimerId};
+use rx_scheduler::host::{self, Delegate, FrameId, Host, Local, MicrotaskId, Task, TimerId};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::{CancelBatch, Line, Place, Policy, Ticket};
 
@@ -123,7 +123,7 @@ impl Scheduler for Recursive {
 
     fn policy(&self) -> Rc<Immediate> {
         thread_local!(static POLICY: Local<Immediate> = Local::default());
-        rx_scheduler::host::local(&POLICY, Rc::default)
+        host::local(&POLICY, Rc::default)
     }
 }
 
@@ -175,4 +175,20 @@ fn a_delegate_passes_on_what_it_does_not_override() {
         event_loop.enter(|| scheduler.schedule(|| unreachable!()).unsubscribe());
         assert!(event_loop.is_idle());
     }
+}
+
+#[test]
+fn a_request_is_withdrawn_only_if_it_has_not_run() {
+    let kinds: [fn(fn()) -> Subscription; 2] = [host::queue_microtask, host::request_frame];
+    for request in kinds {
+        assert_eq!(requests(|_| drop(request(|| {}))), "request");
+        assert_eq!(
+            requests(|_| request(|| {}).unsubscribe()),
+            "request withdraw"
+        );
+    }
+    let frames = requests(|_| drop(animation_frames().take(2).subscribe(|_| {})));
+    assert_eq!(frames, "request request");
+    let timer = requests(|_| drop(host::set_timeout(Duration::ZERO, || {})));
+    assert_eq!(timer, "set clear");
 }
