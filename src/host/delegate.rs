@@ -77,6 +77,11 @@ pub trait Delegate: 'static {
         self.inner().cancel_frame(id);
     }
 
+    /// Stands in for [`Host::frame_number`].
+    fn frame_number(&self) -> u64 {
+        self.inner().frame_number()
+    }
+
     /// Stands in for [`Host::waker`].
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         self.inner().waker(task, until)
@@ -114,6 +119,10 @@ impl<D: Delegate> Host for D {
 
     fn cancel_frame(&self, id: FrameId) {
         Delegate::cancel_frame(self, id);
+    }
+
+    fn frame_number(&self) -> u64 {
+        Delegate::frame_number(self)
     }
 
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {

@@ -108,6 +108,11 @@ pub trait Host: 'static {
     /// Withdraws a frame callback and drops its task.
     #[doc(alias = "cancelAnimationFrame")]
     fn cancel_frame(&self, id: FrameId);
+    /// A number that changes as each frame begins, so that its callbacks can share a timestamp.
+    /// A host whose clock stands still during a frame need not count.
+    fn frame_number(&self) -> u64 {
+        0
+    }
 
     /// Makes a waker that any thread can use to have `task` run on this host. Several wake-ups
     /// may share one run. The host keeps the task until `until` ends, and till then stays alive

@@ -1,8 +1,11 @@
+use std::cell::Cell;
 use std::convert::Infallible;
+use std::rc::Rc;
 use std::time::Duration;
 
+use crate::host::{self, Local};
 use crate::observable::{Guarded, Observable, Observer};
-use crate::{host, Subscription};
+use crate::Subscription;
 
 /// Sends the time in every frame. It asks the host for frames itself, and uses no scheduler.
 ///
@@ -27,7 +30,7 @@ pub fn animation_frames() -> AnimationFrames {
 /// When a frame came. Sent by [`animation_frames`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
-    /// The time on the host's clock.
+    /// The time on the host's clock. Every subscriber gets the same one in a frame.
     pub timestamp: Duration,
     /// The time since subscribing.
     pub elapsed: Duration,
@@ -56,11 +59,25 @@ fn send_next_frame(
     if stream.is_closed() {
         return;
     }
-    let later = stream.clone();
+    let (later, asked_in) = (stream.clone(), host::current().frame_number());
     stream.add(host::request_frame(move || {
-        let timestamp = host::current().now();
+        let timestamp = frame_time(asked_in);
         let elapsed = timestamp.saturating_sub(start);
         out.on_next(Frame { timestamp, elapsed });
         send_next_frame(out, start, &later);
     }));
+}
+
+/// The time at which this frame reached its first subscriber.
+fn frame_time(asked_in: u64) -> Duration {
+    thread_local!(static LATEST: Local<Cell<Option<(u64, Duration)>>> = const { Local::new() });
+    let (host, latest) = (host::current(), host::local(&LATEST, Rc::default));
+    let frame = host.frame_number();
+    let time = match latest.get() {
+        // If the number has not changed since the request, the host does not count its frames.
+        Some((number, time)) if number == frame && frame != asked_in => time,
+        _ => host.now(),
+    };
+    latest.set(Some((frame, time)));
+    time
 }

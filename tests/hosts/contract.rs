@@ -28,6 +28,7 @@ on_every_host! {
         ids_of_one_kind_cancel_no_other_kind,
         a_callback_can_cancel_a_later_one,
         a_frame_requested_in_a_frame_waits_for_the_next,
+        subscribers_share_the_timestamp_of_a_frame,
         asap_actions_share_a_microtask,
         an_action_can_move_between_a_batch_and_a_timer,
         wake_ups_run_the_task_until_it_is_closed,
@@ -215,6 +216,29 @@ async fn a_frame_requested_in_a_frame_waits_for_the_next() {
     request_frame(log.note("same frame"));
     end_of(nested).await;
     assert_eq!(log.take(), ["same frame", "next frame"]);
+}
+
+async fn subscribers_share_the_timestamp_of_a_frame() {
+    // A test that fires a page's timer early stops the host's clock for a moment.
+    let start = now();
+    while now() == start {
+        end_of(request_frame(|| {})).await;
+    }
+    let (early, late) = (Log::new(), Log::new());
+    let times = || {
+        animation_frames().map(|frame| {
+            // Slow enough for a blurred clock to move.
+            (0..100_000).for_each(|n| _ = std::hint::black_box(n));
+            frame.timestamp
+        })
+    };
+    // It joins during the first frame, before the early subscriber hears of that frame.
+    let note = late.sink();
+    request_frame(move || drop(times().take(2).subscribe(note)));
+    end_of(times().take(3).subscribe(early.sink())).await;
+    let early = early.take();
+    assert!(early.is_sorted_by(|a, b| a < b), "{early:?}");
+    assert_eq!(late.take(), early[1..]);
 }
 
 async fn asap_actions_share_a_microtask() {

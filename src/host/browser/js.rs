@@ -13,6 +13,13 @@ pub(super) fn callback(work: impl Fn() + 'static) -> Callback {
     Closure::new(move || outcome_of(&work))
 }
 
+/// Its argument is the time of the frame, which is the same for all that frame's callbacks.
+pub(super) type FrameCallback = Closure<dyn Fn(f64) -> Outcome>;
+
+pub(super) fn frame_callback(work: impl Fn(f64) + 'static) -> FrameCallback {
+    Closure::new(move |time| outcome_of(|| work(time)))
+}
+
 fn outcome_of(work: impl FnOnce()) -> Outcome {
     catch_unwind(AssertUnwindSafe(work)).map_err(Panic::into_thrown)
 }
@@ -31,7 +38,7 @@ extern "C" {
     pub(super) fn queue_microtask(callback: &Callback);
 
     #[wasm_bindgen(js_name = requestAnimationFrame)]
-    pub(super) fn request_animation_frame(callback: &Callback) -> u32;
+    pub(super) fn request_animation_frame(callback: &FrameCallback) -> u32;
     #[wasm_bindgen(js_name = cancelAnimationFrame)]
     pub(super) fn cancel_animation_frame(handle: u32);
 

@@ -59,6 +59,7 @@ struct BrowserHost {
     latest: Cell<Duration>,
     intervals: Table<Interval>,
     frames: Table<Frame>,
+    frame_time: Cell<f64>,
     microtasks: Table<Rc<dyn Task>>,
     /// How many of our microtasks the browser has run, the cancelled ones included.
     microtasks_run: Cell<u64>,
@@ -72,7 +73,7 @@ const WIDEST_BLUR: Duration = Duration::from_millis(100);
 
 struct Frame {
     handle: u32,
-    _callback: js::Callback,
+    _callback: js::FrameCallback,
 }
 
 fn page() -> &'static BrowserHost {
@@ -86,6 +87,7 @@ impl BrowserHost {
             latest: Cell::default(),
             intervals: Table::default(),
             frames: Table::default(),
+            frame_time: Cell::default(),
             microtasks: Table::default(),
             microtasks_run: Cell::new(0),
             on_microtask: js::callback(|| page().run_microtask()),
@@ -149,8 +151,9 @@ impl Host for &'static BrowserHost {
     // ANCHOR: frames
     fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
         FrameId(self.frames.insert(|id| {
-            let callback = js::callback(move || {
+            let callback = js::frame_callback(move |time| {
                 page().frames.remove(id);
+                page().frame_time.set(time);
                 task.clone().execute();
             });
             Frame {
@@ -166,6 +169,10 @@ impl Host for &'static BrowserHost {
         }
     }
     // ANCHOR_END: frames
+
+    fn frame_number(&self) -> u64 {
+        self.frame_time.get().to_bits()
+    }
 
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         self.wakeups.open(task, until)

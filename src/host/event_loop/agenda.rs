@@ -200,6 +200,10 @@ impl Host for Agenda {
         let _task = self.frames.borrow_mut().cancel(id);
     }
 
+    fn frame_number(&self) -> u64 {
+        self.frames.borrow().number()
+    }
+
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         self.accept(task, |task| self.wakeups.open(task, until))
             .unwrap_or_else(|| Waker::noop().clone())

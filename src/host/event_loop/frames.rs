@@ -29,6 +29,11 @@ impl Frames {
         self.due = None;
     }
 
+    /// Every frame has a callback, so no two end at the same ticket.
+    pub(super) fn number(&self) -> u64 {
+        self.end_of_current.0
+    }
+
     pub(super) fn pop_current(&mut self) -> Option<Rc<dyn Task>> {
         self.callbacks.pop_before(self.end_of_current)
     }

@@ -266,6 +266,10 @@ impl Host for TokioHost {
         self.change().cancel_frame(id);
     }
 
+    fn frame_number(&self) -> u64 {
+        self.agenda.frame_number()
+    }
+
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         self.change().waker(task, until)
     }
