@@ -79,7 +79,9 @@ impl Trampoline {
             let _later_panics = self.on_failure.finish(line());
         }
         self.draining.set(was_draining);
-        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        if let Err(panic) = outcome {
+            resume_unwind(panic);
+        }
     }
 }
 

@@ -179,7 +179,8 @@ fn a_delegate_passes_on_what_it_does_not_override() {
 
 #[test]
 fn a_request_is_withdrawn_only_if_it_has_not_run() {
-    let kinds: [fn(fn()) -> Subscription; 2] = [host::queue_microtask, host::request_frame];
+    type Request = fn(fn()) -> Subscription;
+    let kinds: [Request; 2] = [host::queue_microtask, host::request_frame];
     for request in kinds {
         assert_eq!(requests(|_| drop(request(|| {}))), "request");
         assert_eq!(

@@ -1,3 +1,5 @@
+/* global addEventListener, Event, EventTarget, setTimeout */
+
 let count = 0;
 let callback;
 let delay;
