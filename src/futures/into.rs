@@ -125,14 +125,18 @@ impl<T: 'static, E: 'static> IntoStream<T, E> {
             _subscription: subscription.clone().guard(),
             stand_in: StandIn::if_needed(),
         };
+        if !crate::first_panic::RUNS_DESTRUCTORS {
+            // A failure may lose the writer without dropping it.
+            let buffer = buffer.clone();
+            subscription.add_teardown(move || buffer.end(Some(AwaitError::Interrupted)));
+        }
         let writer = Writer {
             buffer,
             keep,
             subscription: subscription.clone(),
         };
-        let entered = stream.stand_in.as_ref().map(StandIn::enter);
-        source.attach(writer, &subscription);
-        drop(entered);
+        let attach = || source.attach(writer, &subscription);
+        StandIn::enter(stream.stand_in.as_ref(), attach);
         stream
     }
 }

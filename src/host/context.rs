@@ -9,7 +9,7 @@ use std::rc::{Rc, Weak};
 
 use super::local::OWNER;
 use super::{no_host, Host, NO_HOST};
-use crate::first_panic::FirstPanic;
+use crate::first_panic::{with_guard, FirstPanic};
 use crate::line::Line;
 use crate::subscription::Container;
 
@@ -84,7 +84,7 @@ impl Drop for Context {
 }
 
 /// Keeps a context current. The one before it comes back when this is dropped.
-pub(crate) struct Entered(Option<Rc<Context>>);
+pub(super) struct Entered(Option<Rc<Context>>);
 
 impl Entered {
     pub(super) fn new(context: &Rc<Context>) -> Self {
@@ -131,8 +131,7 @@ impl HostContext {
 
     /// Makes the host current while `work` runs. The one before it comes back, even on a panic.
     pub fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
-        let _entered = Entered::new(&self.0);
-        work()
+        with_guard(Some(Entered::new(&self.0)), work)
     }
 
     /// Makes the host current for good, for a platform that owns the loop, as a browser does.

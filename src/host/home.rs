@@ -3,6 +3,7 @@
 use std::rc::{Rc, Weak};
 
 use super::context::{self, Context, Entered, Life};
+use crate::first_panic::{on_panic, with_guard};
 use crate::line::Ticket;
 use crate::subscription::{Container, Node};
 use crate::Subscription;
@@ -25,10 +26,11 @@ impl Home {
         }
     }
 
-    /// Makes the home current until the result is dropped.
+    /// Makes the home current while `work` runs.
     #[inline(always)]
-    pub(crate) fn enter(&self) -> Option<Entered> {
-        go_to(self.0.as_ref().filter(|home| !home.is_current())?)
+    pub(crate) fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
+        let elsewhere = self.0.as_ref().filter(|home| !home.is_current());
+        with_guard(elsewhere.and_then(go_to), work)
     }
 }
 
@@ -69,7 +71,7 @@ impl Drop for Dependent {
 pub(crate) fn abandon(work: &(impl Node + ?Sized)) {
     let streams = || work.links().end_streams();
     if has_shut_down() {
-        crate::first_panic::on_panic(streams, || work.unsubscribe());
+        on_panic(streams, || work.unsubscribe());
     }
     work.unsubscribe();
 }

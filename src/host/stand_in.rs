@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use super::context::{self, Context, Entered, Life};
 use super::{end_with_host, no_host, FrameId, Host, MicrotaskId, Task, TimerId, NO_HOST};
+use crate::first_panic::with_guard;
 use crate::Subscription;
 
 pub(crate) struct StandIn {
@@ -40,8 +41,8 @@ impl StandIn {
         })
     }
 
-    pub(crate) fn enter(&self) -> Entered {
-        Entered::new(&self.context)
+    pub(crate) fn enter(stand_in: Option<&Self>, work: impl FnOnce()) {
+        with_guard(stand_in.map(|it| Entered::new(&it.context)), work);
     }
 
     /// Hands over to the current host, and returns whether there was one. Without one, `reader` is
@@ -203,6 +204,10 @@ impl Host for Requests {
 
     fn cancel_frame(&self, id: FrameId) {
         self.withdraw(id.0);
+    }
+
+    fn frame_number(&self) -> u64 {
+        self.real.get().map_or(0, |real| real.frame_number())
     }
 
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {

@@ -88,17 +88,14 @@ struct AtHome<O>(O, Home);
 impl<T, E, O: Observer<T, E>> Observer<T, E> for AtHome<O> {
     #[inline]
     fn on_next(&mut self, value: T) {
-        let _entered = self.1.enter();
-        self.0.on_next(value);
+        self.1.enter(|| self.0.on_next(value));
     }
 
     fn on_error(self, error: E) {
-        let _entered = self.1.enter();
-        self.0.on_error(error);
+        self.1.enter(|| self.0.on_error(error));
     }
 
     fn on_complete(self) {
-        let _entered = self.1.enter();
-        self.0.on_complete();
+        self.1.enter(|| self.0.on_complete());
     }
 }

@@ -96,8 +96,7 @@ impl<T: Clone, E: Clone> Memory<T, E> {
         }
         let (now, home) = (self.clock.borrow().clone(), self.home.take().or_here());
         self.home.set(home.clone());
-        let _entered = home.enter();
-        now()
+        home.enter(&*now)
     }
 
     fn next(&self, value: T) {

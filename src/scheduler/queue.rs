@@ -2,10 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::iter::from_fn;
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 use std::rc::Rc;
 
 use super::{Line, OnFailure, Place, Policy, Scheduler, Ticket};
+use crate::first_panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 use crate::host::{self, Host, Local, Task};
 
 /// Runs work at once, unless queue work is already running: then it waits in line.
@@ -82,7 +82,9 @@ impl Trampoline {
             let _later_panics = self.on_failure.finish(line());
         }
         self.draining.set(was_draining);
-        outcome.unwrap_or_else(|panic| resume_unwind(panic));
+        if let Err(panic) = outcome {
+            resume_unwind(panic);
+        }
     }
 }
 

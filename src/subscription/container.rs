@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::rc::{Rc, Weak};
 
 use super::{Links, Node, Subscription};
-use crate::first_panic::{on_panic, FirstPanic};
+use crate::first_panic::{protect, CleanUp, FirstPanic};
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
 #[derive(Default)]
@@ -50,8 +50,8 @@ impl Container {
 
     /// Runs `work`, and ends the whole stream if it panics.
     #[inline(always)]
-    pub(crate) fn protect(&self, work: impl FnOnce()) {
-        on_panic(work, || self.end_stream());
+    pub(crate) fn protect(self: &Rc<Self>, work: impl FnOnce()) {
+        protect(self, work);
     }
 
     #[inline]
@@ -73,6 +73,12 @@ impl Container {
         // The part that feeds windows does not close with the rest.
         failure.catch(|| self.unsubscribe());
         failure.resume();
+    }
+}
+
+impl CleanUp for Container {
+    fn clean_up(&self) {
+        self.end_stream();
     }
 }
 

@@ -20,12 +20,7 @@ impl<S: Observable, F: FnOnce() + 'static> Observable for Finalize<S, F> {
         let mut failure = FirstPanic::default();
         failure.catch(|| self.source.attach(observer, subscription));
         let home = Home::here();
-        failure.catch(|| {
-            subscription.add_teardown(move || {
-                let _entered = home.enter();
-                (self.clean_up)();
-            });
-        });
+        failure.catch(|| subscription.add_teardown(move || home.enter(self.clean_up)));
         failure.resume();
     }
 }
