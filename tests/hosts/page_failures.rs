@@ -276,8 +276,7 @@ async fn a_shared_source_ends_its_subscribers_and_starts_anew(fault: Fault) {
     shared.subscribe(log.sink());
     source.next(true);
     assert_eq!((first.is_closed(), log.take()), (true, vec![true]));
-    let errors = uncaught();
-    assert_eq!((errors.len(), &*errors[0]), (2, "a shared source panicked"));
+    fault.assert_reached_the_page(1);
 }
 
 async fn every_teardown_runs(fault: Fault) {
