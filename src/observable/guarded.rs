@@ -80,22 +80,30 @@ pub(super) fn pushable<T: 'static, E: 'static>(
     observer: impl Observer<T, E>,
     subscription: &Subscription,
 ) -> BoxObserver<T, E> {
-    BoxObserver::new(AtHome(Guarded::new(observer, subscription), Home::here()))
+    BoxObserver::new(AtHome {
+        observer: Guarded::new(observer, subscription),
+        home: Home::here(),
+    })
 }
 
-struct AtHome<O>(O, Home);
+// ANCHOR: at_home
+struct AtHome<O> {
+    observer: O,
+    home: Home,
+}
 
 impl<T, E, O: Observer<T, E>> Observer<T, E> for AtHome<O> {
     #[inline]
     fn on_next(&mut self, value: T) {
-        self.1.enter(|| self.0.on_next(value));
+        self.home.enter(|| self.observer.on_next(value));
     }
 
     fn on_error(self, error: E) {
-        self.1.enter(|| self.0.on_error(error));
+        self.home.enter(|| self.observer.on_error(error));
     }
 
     fn on_complete(self) {
-        self.1.enter(|| self.0.on_complete());
+        self.home.enter(|| self.observer.on_complete());
     }
 }
+// ANCHOR_END: at_home

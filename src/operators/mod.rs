@@ -25,7 +25,8 @@
 //! Most are other operators put together, in a function that returns `impl Observable`. For the
 //! rest, implement [`Observable`](crate::Observable): `attach` puts an observer in front of the
 //! one that it is given, and [`forward`](crate::observable::forward) makes that from a closure.
-//! A trait turns either kind into a method.
+//! A trait turns either kind into a method, which passes its source through
+//! [`into_source`](crate::Observable::into_source).
 //!
 //! ```
 //! use rx_scheduler::{observable::forward, prelude::*, testing::marbles};
@@ -51,7 +52,7 @@
 //!
 //! trait MyOperators: Observable {
 //!     fn pairwise(self) -> Pairwise<Self> {
-//!         Pairwise(self)
+//!         Pairwise(self.into_source())
 //!     }
 //! }
 //!

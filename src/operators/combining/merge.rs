@@ -30,7 +30,10 @@ pub fn merge<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
     }
 }
 
-/// Subscribes to each source when the one before it has completed. The list must be finite.
+/// Subscribes to each source when the one before it has completed.
+///
+/// A source is taken from the list only when its turn comes, so the list may be endless. The last
+/// one may be another `concat`, as in paging: that takes no more stack, and no more time per value.
 ///
 /// # Examples
 ///
@@ -39,6 +42,7 @@ pub fn merge<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
 ///
 /// marbles(|m| {
 ///     m.expect(concat([m.cold("-a-b|"), m.cold("-c-d|")])).to_be("-a-b-c-d|");
+///     m.expect(concat((1..).map(|n| of([n]))).take(3)).to_be("(123|)");
 /// });
 /// ```
 #[doc(alias = "concatAll")]

@@ -157,7 +157,8 @@ pub trait TimeOperators: Observable {
 
     /// Like [`buffer_time`](Self::buffer_time), but sends each span as an observable as it opens.
     ///
-    /// A window does not replay, so subscribe to it at once. It stops with the outer stream.
+    /// A window does not replay, so subscribe to it at once. One that has been handed out fills and
+    /// ends even if the outer stream has closed, as long as somebody holds it or listens to it.
     ///
     /// # Examples
     ///
