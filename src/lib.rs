@@ -39,6 +39,8 @@
 
 #[macro_use]
 mod debug;
+#[macro_use]
+mod trace;
 mod first_panic;
 #[cfg(feature = "futures")]
 pub mod futures;
@@ -54,7 +56,6 @@ mod subscription;
 pub mod testing;
 #[cfg(feature = "threads")]
 pub mod threads;
-mod trace;
 
 pub use host::EventLoop;
 pub use observable::{BoxObservable, Observable, Observer, Subject, Subscriber};

@@ -122,7 +122,7 @@ impl HostContext {
     pub fn new(host: Rc<dyn Host>) -> Self {
         let context = Rc::new_cyclic(|_context| {
             #[cfg(feature = "tracing")]
-            let host = crate::trace::host::wrap(host, _context.clone());
+            let host = super::traced::wrap(host, _context.clone());
             Context::new(Some(host), Life::Running)
         });
         let _ = NEWEST.try_with(|newest| newest.replace(Rc::downgrade(&context)));

@@ -23,6 +23,8 @@ mod once;
 mod polling;
 #[cfg(feature = "futures")]
 mod stand_in;
+#[cfg(feature = "tracing")]
+mod traced;
 
 use std::rc::Rc;
 use std::sync::{Mutex, MutexGuard, PoisonError};

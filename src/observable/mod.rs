@@ -13,6 +13,8 @@ mod plan;
 mod replay;
 mod sequence;
 mod subject;
+#[cfg(feature = "tracing")]
+mod subscribed_at;
 mod subscriber;
 
 use std::convert::Infallible;
@@ -29,6 +31,8 @@ pub use observer::{forward, observer, Notification, Observer};
 pub(crate) use plan::{Plan, Shape, Source};
 pub use replay::{BehaviorSubject, ReplaySubject};
 pub use subject::Subject;
+#[cfg(feature = "tracing")]
+pub(crate) use subscribed_at::SubscribedAt;
 pub use subscriber::Subscriber;
 
 /// A source of values over time, which may end by completing or with an error.

@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
+#[cfg(feature = "tracing")]
+use super::report;
 use super::{Action, Place, Policy};
 use crate::first_panic::on_panic;
 use crate::host::{self, Task, TimerId};
 use crate::subscription::{Links, Node};
-use crate::trace::trace;
 
 pub(super) struct Body<S, F, P: ?Sized> {
     /// Taken out while it runs, so that no borrow is held, and dropped on cancellation.
@@ -53,7 +54,8 @@ where
         if self.is_closed() {
             return;
         }
-        trace!(scheduled(&*self, &*self.policy, delay));
+        trace!(report::keep_origin(&self.links));
+        trace!(report::scheduled(&self.links, &*self.policy, delay));
         // Dropped last, when the action is in order again: its destructor is user code.
         let _old_state = self.state.replace(Some(state));
         match self.shortcut(delay) {
@@ -139,7 +141,7 @@ where
     fn call(self: &Rc<Self>, work: &mut F) {
         let action = Action(self.clone());
         while let Some(state) = self.state.take() {
-            trace!(run(&**self, &*self.policy));
+            trace!(report::run(&self.links, &*self.policy));
             work(&action, state);
             match self.stage.get() {
                 Stage::Again => self.stage.set(Stage::Running),
@@ -181,11 +183,6 @@ where
 
     #[inline(always)]
     fn close(&self) {
-        trace!(closed(
-            self,
-            &*self.policy,
-            matches!(self.stage.get(), Stage::Pending(_) | Stage::Again)
-        ));
         self.recycle(Stage::Cancelled);
         drop((self.work.take(), self.state.take()));
     }
@@ -194,11 +191,11 @@ where
     fn links(&self) -> &Links {
         &self.links
     }
-}
 
-#[cfg(feature = "tracing")]
-impl<S, F, P: ?Sized> Drop for Body<S, F, P> {
-    fn drop(&mut self) {
-        trace!(dropped(self));
+    #[cfg(feature = "tracing")]
+    fn report_closing(&self) {
+        if let Stage::Pending(_) | Stage::Again = self.stage.get() {
+            report::cancelled(&self.links, &*self.policy);
+        }
     }
 }

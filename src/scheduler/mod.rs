@@ -22,6 +22,8 @@ mod handle;
 mod once;
 mod policy;
 mod queue;
+#[cfg(feature = "tracing")]
+pub(crate) mod report;
 
 use std::rc::Rc;
 use std::time::Duration;

@@ -4,11 +4,12 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
+#[cfg(feature = "tracing")]
+use super::report;
 use super::{Place, Policy};
 use crate::first_panic::on_panic;
 use crate::host::{self, Task};
 use crate::subscription::{Links, Node};
-use crate::trace::trace;
 
 /// A closure, the task that runs it and the subscription that cancels it, in one allocation.
 pub(crate) struct Once<F, P: ?Sized> {
@@ -47,7 +48,7 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Once<F, P> {
         let Stage::Unplaced = self.stage.get() else {
             return;
         };
-        trace!(scheduled(&**self, &*self.policy, delay));
+        trace!(report::scheduled(&self.links, &*self.policy, delay));
         let place = Place::request(&*self.policy, self.clone(), delay);
         // A host that has shut down abandons the task on the spot.
         if let Stage::Unplaced = self.stage.get() {
@@ -60,7 +61,7 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Once<F, P> {
     fn run(&self) {
         let Some(work) = self.work.take() else { return };
         let run = || {
-            trace!(run(self, &*self.policy));
+            trace!(report::run(&self.links, &*self.policy));
             work();
             self.links.end(|| self.release());
         };
@@ -72,7 +73,6 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Once<F, P> {
     fn release(&self) {
         let work = self.work.take();
         if let Stage::Placed(place) = self.stage.replace(Stage::Closed) {
-            trace!(closed(self, &*self.policy, work.is_some()));
             place.recycle(&*self.policy);
         }
         drop(work);
@@ -110,11 +110,14 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Node for Once<F, P> {
     fn links(&self) -> &Links {
         &self.links
     }
-}
 
-#[cfg(feature = "tracing")]
-impl<F, P: ?Sized> Drop for Once<F, P> {
-    fn drop(&mut self) {
-        trace!(dropped(self));
+    #[cfg(feature = "tracing")]
+    fn report_closing(&self) {
+        let work = self.work.take();
+        let is_pending = work.is_some();
+        self.work.set(work);
+        if is_pending {
+            report::cancelled(&self.links, &*self.policy);
+        }
     }
 }

@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use super::Ticket;
 use crate::host::{no_host, Host, Task, TimerId};
-use crate::trace::trace;
 
 // ANCHOR: policy
 /// Where undelayed work waits, and when it is executed. Delays never reach a policy.
@@ -127,7 +126,10 @@ impl Place {
     #[inline(always)]
     #[track_caller]
     pub fn request(policy: &(impl Policy + ?Sized), task: Rc<dyn Task>, delay: Duration) -> Self {
-        trace!(placing(policy));
+        trace!(crate::trace::scope::placing(
+            policy.name(),
+            Rc::as_ptr(&task).cast()
+        ));
         if delay.is_zero() {
             policy.request(task)
         } else {

@@ -45,6 +45,7 @@ impl<I: IntoIterator + 'static, Sch: Scheduler> Observable for Scheduled<I, Sch>
             });
         });
         subscription.add(action.clone());
+        trace!(subscription.scheduling_for("scheduled"));
         action.schedule(Guarded::new(observer, subscription));
     }
 }

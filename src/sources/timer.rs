@@ -21,6 +21,8 @@ pub fn timer(delay: Duration) -> Timer {
         due: Due::After(delay),
         period: None,
         scheduler: Async,
+        #[cfg(feature = "tracing")]
+        operator: "timer",
     }
 }
 
@@ -40,7 +42,7 @@ pub fn timer(delay: Duration) -> Timer {
 pub fn timer_at(deadline: Duration) -> Timer {
     Timer {
         due: Due::At(deadline),
-        ..timer(Duration::ZERO)
+        ..timer(Duration::ZERO).named("timer_at")
     }
 }
 
@@ -57,7 +59,7 @@ pub fn timer_at(deadline: Duration) -> Timer {
 /// assert_eq!(event_loop.now(), Duration::from_secs(3));
 /// ```
 pub fn interval(period: Duration) -> Timer {
-    timer(period).period(period)
+    timer(period).period(period).named("interval")
 }
 
 /// The observable that [`timer`], [`timer_at`] and [`interval`] return.
@@ -67,6 +69,8 @@ pub struct Timer<Sch = Async> {
     due: Due,
     period: Option<Duration>,
     scheduler: Sch,
+    #[cfg(feature = "tracing")]
+    operator: &'static str,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,6 +104,18 @@ impl<Sch> Timer<Sch> {
             due: self.due,
             period: self.period,
             scheduler,
+            #[cfg(feature = "tracing")]
+            operator: self.operator,
+        }
+    }
+
+    /// Gives it the name that the user wrote, for reports.
+    #[inline]
+    pub(crate) fn named(self, _operator: &'static str) -> Self {
+        Self {
+            #[cfg(feature = "tracing")]
+            operator: _operator,
+            ..self
         }
     }
 }
@@ -122,6 +138,7 @@ impl<Sch: Scheduler> Observable for Timer<Sch> {
                 });
         subscription.add(action.clone());
         let observer = Guarded::new(observer, subscription);
+        trace!(subscription.scheduling_for(self.operator));
         action.schedule_after(self.due.delay(&self.scheduler), (observer, 0));
     }
 }

@@ -16,6 +16,9 @@ pub(crate) struct Container {
     links: Links,
     /// The whole stream, unless this is it.
     stream: Option<Weak<Container>>,
+    /// Where the whole stream's subscription was made. A copy, since a part can outlive the whole.
+    #[cfg(feature = "tracing")]
+    pub(super) at: Cell<crate::trace::fields::At>,
 }
 
 impl Container {
@@ -44,6 +47,8 @@ impl Container {
             .unwrap_or_else(|| Rc::downgrade(&parent));
         Rc::new(Self {
             stream: Some(stream),
+            #[cfg(feature = "tracing")]
+            at: parent.at.clone(),
             ..Self::default()
         })
     }

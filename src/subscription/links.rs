@@ -10,6 +10,8 @@ use super::Node;
 use crate::first_panic::FirstPanic;
 use crate::line::{Line, Ticket};
 use crate::stack::with_room;
+#[cfg(feature = "tracing")]
+use crate::trace::{actions::Tag, fields::Origin};
 
 /// One word until it is used, since most actions have no parent and no teardown.
 #[derive(Default)]
@@ -18,6 +20,11 @@ pub(crate) struct Links(Cell<Option<Box<Family>>>);
 struct Family {
     parents: SmallVec<[Parent; 1]>,
     members: Line<Member>,
+    /// What is reported of an action is here, because the action itself has no room.
+    #[cfg(feature = "tracing")]
+    tag: Option<Box<Tag>>,
+    #[cfg(feature = "tracing")]
+    origin: Option<Origin>,
 }
 
 /// A parent, and this node's ticket among its members.
@@ -26,6 +33,10 @@ type Parent = (Weak<dyn Node>, Ticket);
 const NO_FAMILY: Family = Family {
     parents: SmallVec::new_const(),
     members: Line::new(),
+    #[cfg(feature = "tracing")]
+    tag: None,
+    #[cfg(feature = "tracing")]
+    origin: None,
 };
 
 pub(super) enum Member {
@@ -77,6 +88,36 @@ impl Links {
     }
 }
 
+#[cfg(feature = "tracing")]
+impl Links {
+    #[inline]
+    pub(crate) fn tag(&self) -> Option<Tag> {
+        self.read(|family| family.tag.as_deref().copied())
+    }
+
+    pub(crate) fn set_tag(&self, tag: Tag) {
+        self.edit(|family| **family.tag.get_or_insert_with(|| Box::new(tag)) = tag);
+    }
+
+    #[inline]
+    pub(crate) fn origin(&self) -> Option<Origin> {
+        self.read(|family| family.origin)
+    }
+
+    pub(crate) fn set_origin(&self, origin: Origin) {
+        self.edit(|family| family.origin = Some(origin));
+    }
+
+    /// Unlike `edit`, this makes no family.
+    #[inline]
+    fn read<R>(&self, read: impl FnOnce(&Family) -> Option<R>) -> Option<R> {
+        let family = self.0.take()?;
+        let result = read(&family);
+        self.0.set(Some(family));
+        result
+    }
+}
+
 pub(super) fn adopt(parent: &Rc<dyn Node>, child: Rc<dyn Node>) {
     if Rc::ptr_eq(parent, &child) {
         return;
@@ -123,7 +164,10 @@ fn end_family(family: Box<Family>, close: &dyn Fn()) {
         failure.catch(|| match member {
             Member::Teardown(teardown) => teardown(),
             Member::Child(child) if child.is_closed() => {}
-            Member::Child(child) => enter(&mut path, child.links().0.take(), &|| child.close()),
+            Member::Child(child) => {
+                trace!(child.report_closing());
+                enter(&mut path, child.links().0.take(), &|| child.close());
+            }
         });
     }
     failure.resume();

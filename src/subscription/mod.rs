@@ -3,6 +3,8 @@
 mod container;
 mod guard;
 mod links;
+#[cfg(feature = "tracing")]
+mod origin;
 
 use std::fmt;
 use std::rc::Rc;
@@ -46,9 +48,13 @@ pub(crate) trait Node {
     #[inline(always)]
     fn unsubscribe(&self) {
         if !self.is_closed() {
+            trace!(self.report_closing());
             self.links().end(|| self.close());
         }
     }
+    /// Called before it closes, while its links still hold its tag.
+    #[cfg(feature = "tracing")]
+    fn report_closing(&self) {}
     /// The node itself, if it is a container.
     fn into_container(self: Rc<Self>) -> Option<Rc<Container>> {
         None
@@ -58,8 +64,11 @@ pub(crate) trait Node {
 impl Subscription {
     /// Makes an open subscription that holds nothing yet.
     #[inline]
+    #[cfg_attr(feature = "tracing", track_caller)]
     pub fn new() -> Self {
-        Self(Rc::<Container>::default())
+        let container = Rc::<Container>::default();
+        trace!(container.at.set(Some(std::panic::Location::caller())));
+        Self(container)
     }
 
     /// Whether it has been cancelled, or its work has ended for good.
@@ -135,6 +144,7 @@ impl Subscription {
 }
 
 impl Default for Subscription {
+    #[cfg_attr(feature = "tracing", track_caller)]
     fn default() -> Self {
         Self::new()
     }

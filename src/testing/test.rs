@@ -13,6 +13,8 @@ use super::idle::run_until_idle;
 use super::source::Script;
 use super::{parse, report, Expect, Recording, Source, Timeline};
 use crate::host::{self, Host};
+#[cfg(feature = "tracing")]
+use crate::observable::SubscribedAt;
 use crate::observable::{Observable, Subject, Subscriber};
 use crate::operators::BasicOperators;
 use crate::{EventLoop, Subscription};
@@ -222,7 +224,9 @@ impl Marbles {
         Inner: Observable,
     {
         let host = self.host.clone();
+        trace!(let at = Some(Location::caller()));
         let recordings = stream.map(move |inner| {
+            trace!(let inner = SubscribedAt(inner, at));
             let recording = Recording::of(Vec::new());
             recording.record(inner, &host, host.now(), &host.subscriptions);
             recording
@@ -351,6 +355,7 @@ impl Marbles {
         start: Duration,
         subscription: &Subscription,
     ) -> Recording<S::Item, S::Error> {
+        trace!(let stream = SubscribedAt(stream, subscription.at()));
         let recording = Recording::of(Vec::new());
         let (shared, host, subscription) =
             (recording.clone(), self.host.clone(), subscription.clone());

@@ -50,7 +50,9 @@ impl<S: Observable<Item: Send, Error: Send> + Send> Observable for OnWorker<S> {
             .pool
             .filter(|pool| !pools.iter().any(|held| held.is(pool)));
         pools.extend(pool.clone());
-        let job = move || work(self.source, sender.ignoring_panics(), pools);
+        let source = self.source;
+        trace!(let source = crate::observable::SubscribedAt(source, subscription.at()));
+        let job = move || work(source, sender.ignoring_panics(), pools);
         match pool {
             Some(pool) => pool.spawn(job),
             None => drop(std::thread::spawn(job)),

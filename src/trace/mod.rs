@@ -1,17 +1,20 @@
-//! Reports what the schedulers and their host do through the `tracing` crate.
+//! Reports what the schedulers and their host do through the `tracing` crate. It is below every
+//! layer, and is given only names, numbers and locations.
+//!
+//! Nothing here asks `tracing::enabled!`, which leaves its answer behind in per-layer filters,
+//! where it swallows the next event. An event's fields are evaluated only if a subscriber or a
+//! `log` logger listens, so that is how we find out.
 //!
 //! The book's chapter on tracing has the table of events and fields.
 
-#[cfg(feature = "tracing")]
-pub(crate) mod actions;
-#[cfg(feature = "tracing")]
-pub(crate) mod host;
-
-/// Calls a hook in [`actions`], and keeps what it returns until the end of the block.
+/// Evaluates a hook, and keeps what it returns until the end of the block. A `let` passes through.
 #[cfg(feature = "tracing")]
 macro_rules! trace {
-    ($hook:ident($($argument:expr),*)) => {
-        let _until_the_end = $crate::trace::actions::$hook($($argument),*);
+    (let $name:ident = $value:expr) => {
+        let $name = $value;
+    };
+    ($hook:expr) => {
+        let _until_the_end = $hook;
     };
 }
 
@@ -21,10 +24,11 @@ macro_rules! trace {
     ($($hook:tt)*) => {};
 }
 
-pub(crate) use trace;
-
-/// A number in a field can be compared and plotted, which a formatted `Duration` cannot.
 #[cfg(feature = "tracing")]
-fn millis(duration: std::time::Duration) -> f64 {
-    duration.as_nanos() as f64 / 1e6
-}
+pub(crate) mod actions;
+#[cfg(feature = "tracing")]
+pub(crate) mod fields;
+#[cfg(feature = "tracing")]
+pub(crate) mod requests;
+#[cfg(feature = "tracing")]
+pub(crate) mod scope;

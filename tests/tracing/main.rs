@@ -2,6 +2,9 @@
 
 #![cfg(feature = "tracing")]
 
+mod filters;
+mod origins;
+
 use std::cell::RefCell;
 use std::io;
 use std::panic::{catch_unwind, AssertUnwindSafe};
@@ -13,7 +16,8 @@ use pretty_assertions::assert_eq;
 use rx_scheduler::scheduler::{AnyScheduler, CancelBatch};
 use rx_scheduler::{host, prelude::*};
 use tracing::Level;
-use tracing_subscriber::fmt::format::FmtSpan;
+use tracing_subscriber::fmt::format::{DefaultFields, FmtSpan, Format, Full};
+use tracing_subscriber::{filter::LevelFilter, fmt, prelude::*, registry};
 
 const MS: Duration = Duration::from_millis(1);
 
@@ -29,24 +33,38 @@ impl io::Write for Log {
     }
 }
 
-fn printed(level: Level, program: impl FnOnce()) -> String {
+impl Log {
+    fn layer<S>(&self) -> fmt::Layer<S, DefaultFields, Format<Full, ()>, impl Fn() -> Self> {
+        let log = self.clone();
+        fmt::layer()
+            .with_writer(move || log.clone())
+            .without_time()
+            .with_level(false)
+            .with_target(false)
+            .with_ansi(false)
+    }
+
+    fn subscriber(&self, level: Level) -> impl tracing::Subscriber + Send + Sync {
+        let layer = self.layer().with_span_events(FmtSpan::ENTER);
+        registry().with(layer).with(LevelFilter::from(level))
+    }
+
+    fn text(&self) -> String {
+        String::from_utf8(self.0.lock().unwrap().clone()).unwrap()
+    }
+}
+
+fn with_subscriber(subscriber: impl tracing::Subscriber + Send + Sync, program: impl FnOnce()) {
     // `tracing` caches each call site's interest for the whole process.
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
     let _turn = ONE_AT_A_TIME.lock();
-    let log = Log::default();
-    let writer = log.clone();
-    let subscriber = tracing_subscriber::fmt()
-        .with_max_level(level)
-        .with_span_events(FmtSpan::ENTER)
-        .with_writer(move || writer.clone())
-        .without_time()
-        .with_level(false)
-        .with_target(false)
-        .with_ansi(false)
-        .finish();
     tracing::subscriber::with_default(subscriber, program);
-    let bytes = log.0.lock().unwrap().clone();
-    String::from_utf8(bytes).unwrap()
+}
+
+fn printed(level: Level, program: impl FnOnce()) -> String {
+    let log = Log::default();
+    with_subscriber(log.subscriber(level), program);
+    log.text()
 }
 
 /// Each event or entered span, without locations, and with numbers that start from one.
@@ -139,7 +157,7 @@ fn cancelling_the_last_action_withdraws_the_request() {
 }
 
 #[test]
-fn an_action_at_a_reused_address_is_a_new_action() {
+fn queue_work_outside_every_host_has_no_time() {
     let seen = trace(Level::TRACE, || {
         for _ in 0..2 {
             Queue.schedule(|| {});
@@ -170,8 +188,8 @@ fn a_failure_is_reported_before_what_it_cancels() {
         [
             "run action=1 scheduler=Asap now_ms=0.0",
             "failed action=1 scheduler=Asap",
-            "cancelled action=2 scheduler=Asap notification=next now_ms=0.0",
-            "cancelled action=3 scheduler=Asap notification=complete now_ms=0.0",
+            "cancelled action=2 scheduler=Asap operator=observe_on notification=next now_ms=0.0",
+            "cancelled action=3 scheduler=Asap operator=observe_on notification=complete now_ms=0.0",
         ]
     );
 }
@@ -184,12 +202,12 @@ fn each_notification_of_observe_on_is_reported_like_an_action() {
     assert_eq!(
         seen,
         [
-            "scheduled action=1 scheduler=Asap notification=next delay_ms=0.0 now_ms=0.0",
-            "scheduled action=2 scheduler=Asap notification=next delay_ms=0.0 now_ms=0.0",
-            "scheduled action=3 scheduler=Asap notification=complete delay_ms=0.0 now_ms=0.0",
-            "run action=1 scheduler=Asap notification=next now_ms=0.0",
-            "cancelled action=2 scheduler=Asap notification=next now_ms=0.0",
-            "cancelled action=3 scheduler=Asap notification=complete now_ms=0.0",
+            "scheduled action=1 scheduler=Asap operator=observe_on notification=next delay_ms=0.0 now_ms=0.0",
+            "scheduled action=2 scheduler=Asap operator=observe_on notification=next delay_ms=0.0 now_ms=0.0",
+            "scheduled action=3 scheduler=Asap operator=observe_on notification=complete delay_ms=0.0 now_ms=0.0",
+            "run action=1 scheduler=Asap operator=observe_on notification=next now_ms=0.0",
+            "cancelled action=2 scheduler=Asap operator=observe_on notification=next now_ms=0.0",
+            "cancelled action=3 scheduler=Asap operator=observe_on notification=complete now_ms=0.0",
         ]
     );
 }

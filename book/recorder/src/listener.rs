@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Debug;
-use std::path::Path;
 
 use tracing::field::{Field, Visit};
 use tracing::{span, Metadata, Subscriber};
@@ -102,14 +101,6 @@ impl Fields {
         self.get("request").map(Id::Request)
     }
 
-    /// An action that the library schedules itself is known by the file that does so.
-    fn operator(&self) -> Option<String> {
-        let at = self.0.get("at")?.replace('\\', "/");
-        let is_ours = at.contains("src/operators/") || at.contains("src/sources/");
-        let stem = Path::new(&at).file_stem().filter(|_| is_ours)?;
-        Some(stem.to_str()?.to_owned())
-    }
-
     fn event(&self, name: &str) -> Option<Event> {
         Some(match name {
             "scheduled" | "rescheduled" => Event::Scheduled(Scheduled {
@@ -117,7 +108,7 @@ impl Fields {
                 scheduler: self.get("scheduler")?,
                 delay_ms: self.get("delay_ms")?,
                 again: name == "rescheduled",
-                role: self.get("notification").or_else(|| self.operator()),
+                role: self.get("notification").or_else(|| self.get("operator")),
             }),
             "cancelled" => Event::Cancelled(self.action()?),
             "failed" => Event::Failed(self.action()?),

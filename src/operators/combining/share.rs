@@ -93,6 +93,7 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Observable for Share<S> {
         );
         Subject::clone(&hub).attach(observer, subscription);
         if is_first && connection.is_live() {
+            trace!(connection.subscription.set_at(subscription.at()));
             self.connect(hub, connection);
         }
     }

@@ -27,7 +27,7 @@ pub struct BackOff<Sch = Async> {
 impl<E: 'static, Sch: Scheduler> Pause<E> for BackOff<Sch> {
     type Notifier = Fallible<Timer<Sch>, E>;
 
-    fn notifier(&mut self, _: Result<(), E>, round: usize) -> Option<Self::Notifier> {
+    fn notifier(&mut self, ending: Result<(), E>, round: usize) -> Option<Self::Notifier> {
         let (first, longest) = self.delays?;
         let mut delay = first;
         for _ in 1..round {
@@ -36,7 +36,8 @@ impl<E: 'static, Sch: Scheduler> Pause<E> for BackOff<Sch> {
             }
             delay = delay.saturating_mul(2);
         }
-        let wait = timer(delay.min(longest));
+        let operator = if ending.is_err() { "retry" } else { "repeat" };
+        let wait = timer(delay.min(longest)).named(operator);
         Some(wait.on(self.scheduler.clone()).fallible())
     }
 }

@@ -35,7 +35,10 @@ impl<S: Observable, Sch: Scheduler> Observable for Delay<S, Sch> {
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         end_with_host_of(subscription, &self.scheduler, self.delay);
-        let wait = timer(self.delay).on(self.scheduler).fallible();
+        let wait = timer(self.delay)
+            .named("delay")
+            .on(self.scheduler)
+            .fallible();
         self.source
             .delay_when(move |_| wait.clone())
             .attach(observer, subscription);

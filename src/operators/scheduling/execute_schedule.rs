@@ -68,6 +68,7 @@ pub fn execute_schedule_repeat(
         action.schedule_after(delay, parent);
     });
     parent.add(action.clone());
+    trace!(crate::trace::scope::scheduling_for_caller());
     action.schedule_after(delay, parent.clone());
     action.into()
 }

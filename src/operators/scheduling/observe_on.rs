@@ -7,8 +7,9 @@ use super::execute_schedule::end_with_host_of;
 use crate::host::{self, Task};
 use crate::observable::{Notification, Observable, Observer, Subscriber};
 use crate::scheduler::{Place, Policy, Scheduler};
-use crate::trace::trace;
 use crate::Subscription;
+#[cfg(feature = "tracing")]
+use crate::{scheduler::report, trace::actions, trace::scope};
 
 /// The observable that [`observe_on`](super::SchedulingOperators::observe_on) returns.
 #[derive(Clone, Debug)]
@@ -38,6 +39,8 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
             scheduler: self.scheduler,
             policy: RefCell::default(),
             delay: self.delay,
+            #[cfg(feature = "tracing")]
+            tags: actions::Tags::default(),
         });
         let weak = Rc::downgrade(&task);
         subscription
@@ -56,6 +59,8 @@ struct DeliveryTask<T: 'static, E: 'static, Sch: Scheduler> {
     /// Who handed out the places in `waiting`.
     policy: RefCell<Option<Rc<Sch::Policy>>>,
     delay: Duration,
+    #[cfg(feature = "tracing")]
+    tags: actions::Tags,
 }
 
 struct WaitingNotification<T, E> {
@@ -71,7 +76,7 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
             return;
         }
         let policy = self.policy_for_next();
-        trace!(sent(&**self, &*policy, self.delay, &notification));
+        trace!(self.report_sent(&policy, &notification));
         let place = Place::request(&*policy, self.clone(), self.delay);
         self.waiting.borrow_mut().push_back(WaitingNotification {
             notification,
@@ -115,18 +120,14 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
     #[inline(always)]
     fn deliver_oldest(&self) {
         if let Some(notification) = self.take_oldest() {
-            trace!(delivered(
-                self,
-                &*self.policy(),
-                self.waiting.borrow().len()
-            ));
+            trace!(self.report_delivery());
             self.out.notify(notification);
         }
     }
 
     /// Withdraws every place before it drops any value, since a destructor may panic.
     fn withdraw_all(&self) {
-        trace!(all_withdrawn(self));
+        trace!(self.report_cancelled(self.tags.take_all()));
         let waiting = self.waiting.take();
         for WaitingNotification { place, .. } in &waiting {
             place.recycle(&*self.policy());
@@ -145,10 +146,7 @@ impl<T, E, Sch: Scheduler> Task for DeliveryTask<T, E, Sch> {
     }
 
     fn abandon(&self) {
-        trace!(abandoned(
-            self,
-            self.waiting.borrow().len().saturating_sub(1)
-        ));
+        trace!(self.report_abandoned());
         drop(self.take_oldest());
         if host::has_shut_down() {
             self.out.subscription().end_stream();
@@ -172,9 +170,35 @@ impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<DeliveryTask<T, E, Sch>> {
     }
 }
 
+/// Each notification is reported as an action.
 #[cfg(feature = "tracing")]
-impl<T, E, Sch: Scheduler> Drop for DeliveryTask<T, E, Sch> {
-    fn drop(&mut self) {
-        trace!(dropped(self));
+impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
+    fn report_sent(&self, policy: &Sch::Policy, notification: &Notification<T, E>) -> impl Sized {
+        let kind = match notification {
+            Notification::Next(_) => "next",
+            Notification::Error(_) => "error",
+            Notification::Complete => "complete",
+        };
+        let origin = self.out.subscription().origin("observe_on");
+        let now = || report::now(policy);
+        let tag = actions::scheduled(policy.name(), Some(kind), origin, self.delay, &now);
+        self.tags.push(tag);
+        scope::about_to_place(tag.map(|tag| tag.action))
+    }
+
+    fn report_delivery(&self) -> Option<actions::Run> {
+        let tag = self.tags.take_oldest(self.waiting.borrow().len())?;
+        Some(tag.run(&|| report::now(&*self.policy())))
+    }
+
+    fn report_abandoned(&self) {
+        let behind = self.waiting.borrow().len().saturating_sub(1);
+        self.report_cancelled(self.tags.take_oldest(behind));
+    }
+
+    fn report_cancelled(&self, tags: impl IntoIterator<Item = actions::Tag>) {
+        for tag in tags {
+            tag.cancelled(&|| report::now(&*self.policy()));
+        }
     }
 }

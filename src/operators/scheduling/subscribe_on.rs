@@ -27,6 +27,7 @@ impl<S: Observable, Sch: Scheduler> Observable for SubscribeOn<S, Sch> {
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let (source, later) = (self.source, subscription.clone());
+        trace!(subscription.scheduling_for("subscribe_on"));
         execute_schedule(subscription, &self.scheduler, self.delay, move || {
             source.attach(observer, &later);
         });

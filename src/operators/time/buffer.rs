@@ -62,6 +62,8 @@ impl<S: Observable, Sch: Scheduler> Observable for BufferTime<S, Sch> {
 struct Buffers<O, T>(O, fn(&T) -> T);
 
 impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
+    #[cfg(feature = "tracing")]
+    const OPERATOR: &'static str = "buffer_time";
     type Contents = Vec<T>;
 
     fn open(&mut self) -> Vec<T> {

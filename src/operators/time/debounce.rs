@@ -53,6 +53,7 @@ impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
     fn hold(self: &Rc<Self>, value: T) {
         self.arrived.set(self.alarm.now());
         if self.latest.replace(Some(value)).is_none() {
+            trace!(self.out.subscription().scheduling_for("debounce_time"));
             self.alarm.set_with(self.quiet, self.clone(), Self::wake);
         }
     }

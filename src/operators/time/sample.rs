@@ -28,6 +28,7 @@ impl<S: Observable, Sch: Scheduler> Observable for SampleTime<S, Sch> {
         let slot = latest.clone();
         let keep = forward(out.clone(), move |_, value| slot.set(Some(value)));
         self.source.attach(keep, &subscription.child());
+        trace!(subscription.scheduling_for("sample_time"));
         execute_schedule_repeat(subscription, &self.scheduler, self.period, move || {
             if let Some(value) = latest.take() {
                 out.next(value);

@@ -37,6 +37,8 @@ impl Plan {
 
 /// What becomes of the values in a span.
 pub(super) trait Collector<T, E>: 'static {
+    #[cfg(feature = "tracing")]
+    const OPERATOR: &'static str;
     type Contents;
     fn open(&mut self) -> Self::Contents;
     /// Makes the value for a span that overlaps another.
@@ -47,11 +49,11 @@ pub(super) trait Collector<T, E>: 'static {
 }
 
 /// Subscribes to `source`, and hands its values to `collector` span by span.
-pub(super) fn collect_in_spans<S: Observable, Sch: Scheduler>(
+pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, Sch: Scheduler>(
     source: S,
     plan: Plan,
     scheduler: Sch,
-    collector: impl Collector<S::Item, S::Error>,
+    collector: C,
     stream: &Subscription,
 ) {
     let unarmed = Unarmed::default();
@@ -71,6 +73,7 @@ pub(super) fn collect_in_spans<S: Observable, Sch: Scheduler>(
     });
     if let Some(every) = plan.every {
         let this = timed.clone();
+        trace!(stream.scheduling_for(C::OPERATOR));
         execute_schedule_repeat(stream, &timed.scheduler, every, move || {
             this.send(Event::Open)
         });
@@ -102,6 +105,7 @@ impl<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> TimedSpans<T, E
         while let Some((number, parent)) = self.next_unarmed() {
             let this = self.clone();
             let expire = move || this.send(Event::Expire(number));
+            trace!(parent.scheduling_for(C::OPERATOR));
             execute_schedule(&parent, &self.scheduler, self.length, expire);
         }
     }

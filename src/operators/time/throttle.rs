@@ -23,6 +23,17 @@ pub(super) struct Window {
 }
 // ANCHOR_END: window
 
+#[cfg(feature = "tracing")]
+impl Window {
+    fn operator(self) -> &'static str {
+        if self.reopens {
+            "throttle_time"
+        } else {
+            "audit_time"
+        }
+    }
+}
+
 /// The observable that [`throttle_time`](super::TimeOperators::throttle_time) returns.
 #[derive(Clone, Debug)]
 #[must_use = "an observable does nothing until it is subscribed to"]
@@ -139,6 +150,10 @@ impl<T, E, Sch: Scheduler> Throttle<T, E, Sch> {
 
     fn arm(self: &Rc<Self>) {
         let this = self.clone();
+        trace!(self
+            .out
+            .subscription()
+            .scheduling_for(self.window.operator()));
         self.alarm
             .set(self.window.length, move || this.end_window());
     }

@@ -181,6 +181,7 @@ impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
     fn arm(self: &Rc<Self>, limit: Duration) {
         if limit != Duration::MAX && !self.source.is_closed() {
             let this = self.clone();
+            trace!(self.out.subscription().scheduling_for("timeout"));
             self.alarm.set(limit, move || this.switch());
         }
     }

@@ -89,6 +89,8 @@ where
     E: Clone + 'static,
     O: Observer<BoxObservable<T, E>, E>,
 {
+    #[cfg(feature = "tracing")]
+    const OPERATOR: &'static str = "window_time";
     type Contents = Filling<T, E>;
 
     fn open(&mut self) -> Filling<T, E> {

@@ -3,29 +3,19 @@
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use tracing::Level;
-
-use super::{actions, millis};
-use crate::host::{Delegate, FrameId, Host, MicrotaskId, Task, TimerId};
-
-const TARGET: &str = "rx_scheduler::host";
+use super::{Delegate, FrameId, Host, MicrotaskId, Task, TimerId};
+use crate::trace::requests;
 
 const TIMER: &str = "timer";
 const MICROTASK: &str = "microtask";
 const FRAME: &str = "frame";
 
-#[inline]
-pub(super) fn is_enabled() -> bool {
-    tracing::enabled!(target: TARGET, Level::TRACE)
-}
-
 /// Wraps `inner` in a host that reports for as long as `context` lives.
 ///
 /// A delegate's context replaces the one before it, so each call is reported only once.
-pub(crate) fn wrap<C: 'static>(inner: Rc<dyn Host>, context: Weak<C>) -> Rc<dyn Host> {
+pub(super) fn wrap<C: 'static>(inner: Rc<dyn Host>, context: Weak<C>) -> Rc<dyn Host> {
     Rc::new_cyclic(|this| Traced {
         inner,
         context,
@@ -51,17 +41,13 @@ impl<C: 'static> Traced<C> {
         task: Rc<dyn Task>,
         ask: impl FnOnce(Rc<dyn Task>) -> u64,
     ) -> u64 {
-        if !is_enabled() || self.context.strong_count() == 0 {
+        if self.context.strong_count() == 0 {
             return ask(task);
         }
-        static NEXT: AtomicU64 = AtomicU64::new(1);
-        let number = NEXT.fetch_add(1, Ordering::Relaxed);
-        let (scheduler, action) = actions::scheduled_by(&*task);
-        tracing::event!(
-            name: "requested", target: TARGET, Level::TRACE,
-            request = number, kind, scheduler, action, period_ms = period.map(millis),
-            now_ms = millis(self.inner.now()), "requested"
-        );
+        let now = || Some(self.inner.now());
+        let Some(number) = requests::requested(kind, period, Rc::as_ptr(&task).cast(), &now) else {
+            return ask(task);
+        };
         let callback = Rc::new(Callback {
             task,
             kind,
@@ -80,10 +66,7 @@ impl<C: 'static> Traced<C> {
     fn withdraw(&self, kind: &'static str, id: u64) {
         let number = self.pending.borrow_mut().remove(&(kind, id));
         if let Some(number) = number {
-            tracing::event!(
-                name: "withdrawn", target: TARGET, Level::TRACE,
-                request = number, kind, now_ms = millis(self.inner.now()), "withdrawn"
-            );
+            requests::withdrawn(number, kind, &|| Some(self.inner.now()));
         }
     }
 }
@@ -150,9 +133,8 @@ impl<C> Task for Callback<C> {
         if self.kind != TIMER {
             self.settle();
         }
-        let now_ms = self.host.upgrade().map(|host| millis(host.inner.now()));
-        let (number, kind) = (self.number, self.kind);
-        let span = tracing::trace_span!(target: TARGET, "callback", request = number, kind, now_ms);
+        let now = || Some(self.host.upgrade()?.inner.now());
+        let span = requests::callback(self.number, self.kind, &now);
         // The task is freed exactly when it would have been with no wrapper.
         let task = self.task.clone();
         drop(self);
