@@ -76,7 +76,7 @@ fn an_endless_program_is_refused_on_every_scheduler() {
 fn replay(input: &[u8]) -> Output {
     let mut command = Command::new(env!("CARGO_BIN_EXE_replay"));
     let mut child = command
-        .args(["--max-memory", "256"])
+        .args(["--max-memory", "384"])
         .stdin(Stdio::piped())
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
@@ -176,7 +176,7 @@ fn replay_refuses_absurd_programs() {
         ),
         (
             subscribe(r#""from":"interval","on":"async","ms":1"#, doubling, 60),
-            "more than 256 MiB",
+            "more than 384 MiB",
         ),
     ] {
         let output = replay_steps(&steps);

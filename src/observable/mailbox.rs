@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use crate::first_panic::FirstPanic;
+use crate::stack::deeper;
 
 /// Handles one message at a time, with sole access to its own state.
 pub(crate) trait Recipient {
@@ -22,6 +23,12 @@ impl<R: Recipient> Mailbox<R> {
     /// Delivers `message` now, or after the ones before it if the recipient is busy.
     #[inline(always)]
     pub(crate) fn send(&self, message: R::Message) {
+        // One subject may feed another, and that a third, to any depth.
+        deeper(|| self.deliver(message));
+    }
+
+    #[inline(always)]
+    fn deliver(&self, message: R::Message) {
         let Some(mut recipient) = self.recipient.take() else {
             return self.waiting.borrow_mut().push_back(message);
         };

@@ -20,6 +20,7 @@ mod subscriber;
 use std::convert::Infallible;
 
 use crate::host::blame_caller;
+use crate::stack::deeper;
 use crate::Subscription;
 pub(crate) use box_observer::BoxObserver;
 pub use boxed::{BoxObservable, OnceObservable};
@@ -145,7 +146,8 @@ pub trait Observable: Sized + 'static {
     fn subscribe_with(self, observer: impl Observer<Self::Item, Self::Error>) -> Subscription {
         let subscription = Subscription::new();
         let observer = Guarded::new(observer, &subscription);
-        blame_caller(|| subscription.protect(|| self.attach(observer, &subscription)));
+        let attach = || deeper(|| self.attach(observer, &subscription));
+        blame_caller(|| subscription.protect(attach));
         subscription
     }
 

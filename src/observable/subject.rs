@@ -34,9 +34,10 @@ use crate::Subscription;
 /// # assert_eq!(*OUT.lock().unwrap(), ["seen"]);
 /// ```
 pub struct Subject<T: Clone + 'static, E: Clone + 'static = Infallible> {
-    inbox: Rc<Inbox<T, E>>,
-    /// Shared by the handles that can push. One inside a pipeline cannot.
+    /// Shared by the handles that can push. One inside a pipeline cannot. It is dropped first, so
+    /// that the subscribers go by way of the inbox, which has room for a chain of any length.
     _feeder: Option<Rc<Feeder<T, E>>>,
+    inbox: Rc<Inbox<T, E>>,
 }
 
 struct Feeder<T: Clone + 'static, E: Clone + 'static>(Weak<Inbox<T, E>>);

@@ -127,6 +127,36 @@ fn a_deep_fold_of_any_operator_runs_is_cancelled_and_is_dropped() {
 }
 
 #[test]
+fn a_chain_of_subjects_delivers_and_is_dropped() {
+    on_a_small_stack(|| {
+        let (last, seen) = (Subject::<u32>::new(), Rc::new(Cell::new(0)));
+        let sink = seen.clone();
+        last.clone().subscribe(move |n| sink.set(n));
+        let first = (0..5_000).fold(last, |next, _| {
+            let subject = Subject::new();
+            subject.clone().subscribe(move |n| next.next(n + 1));
+            subject
+        });
+        first.next(0);
+        drop(first);
+        assert_eq!((seen.get(), Rc::strong_count(&seen)), (5_000, 1));
+    });
+}
+
+#[test]
+fn a_handler_may_subscribe_to_any_depth() {
+    fn nest(left: u32, deepest: Rc<Cell<u32>>) {
+        deepest.set(left);
+        from_iter(left.checked_sub(1)).subscribe(move |left| nest(left, deepest.clone()));
+    }
+    on_a_small_stack(|| {
+        let deepest = Rc::default();
+        nest(5_000, Rc::clone(&deepest));
+        assert_eq!(deepest.get(), 0);
+    });
+}
+
+#[test]
 fn polling_by_recursion_through_switch_map_runs() {
     fn poll(left: u32) -> Numbers {
         let next = move |_| if left == 0 { now(0) } else { poll(left - 1) };
