@@ -56,7 +56,16 @@ pub mod operators;
 pub mod prelude;
 pub mod scheduler;
 pub mod sources;
+#[cfg(not(target_family = "wasm"))]
 mod stack;
+/// There the engine owns the call stack, and throws an exception if it overflows.
+#[cfg(target_family = "wasm")]
+mod stack {
+    pub(crate) use deeper as with_room;
+    pub(crate) fn deeper(work: impl FnOnce()) {
+        work();
+    }
+}
 mod subscription;
 pub mod testing;
 #[cfg(feature = "threads")]

@@ -3,6 +3,8 @@
 use std::cell::Cell;
 use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
 
+use super::context;
+
 pub(crate) const NO_HOST: &str = "no host is running on this thread";
 
 const FIX: &str = "put this code inside `EventLoop::new().run(|| ...)`. In tokio, use `run` or \
@@ -29,20 +31,23 @@ pub(crate) fn no_host(cause: &str) -> ! {
 #[inline(always)]
 #[track_caller]
 pub(crate) fn blame_caller<R>(work: impl FnOnce() -> R) -> R {
-    let is_nested = HAS_CALLER.replace(true);
-    let outcome = catch_unwind(AssertUnwindSafe(work));
-    HAS_CALLER.set(is_nested);
-    match outcome {
-        Ok(result) => result,
-        Err(panic) => pass_on(panic, is_nested),
+    match HAS_CALLER.get() || context::life().is_some() {
+        true => work(),
+        false => catch_no_host(work),
     }
 }
 
-#[cold]
+#[inline(never)]
 #[track_caller]
-fn pass_on(panic: Box<dyn std::any::Any + Send>, is_nested: bool) -> ! {
-    match panic.downcast_ref::<String>() {
-        Some(message) if !is_nested && message.ends_with(FIX) => panic!("{message}"),
-        _ => resume_unwind(panic),
+fn catch_no_host<R>(work: impl FnOnce() -> R) -> R {
+    HAS_CALLER.set(true);
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    HAS_CALLER.set(false);
+    match outcome {
+        Ok(result) => result,
+        Err(panic) => match panic.downcast_ref::<String>() {
+            Some(message) if message.ends_with(FIX) => panic!("{message}"),
+            _ => resume_unwind(panic),
+        },
     }
 }

@@ -24,7 +24,10 @@ impl<R: Recipient> Mailbox<R> {
     #[inline(always)]
     pub(crate) fn send(&self, message: R::Message) {
         // One subject may feed another, and that a third, to any depth.
-        deeper(|| self.deliver(message));
+        deeper(
+            #[inline(always)]
+            || self.deliver(message),
+        );
     }
 
     #[inline(always)]

@@ -23,7 +23,7 @@ pub(crate) enum Shape<T, E> {
     Catch(Source<T, OnceObservable<T, E>>),
 }
 
-pub(crate) type List<T, E> = Box<dyn Iterator<Item = OnceObservable<T, E>>>;
+pub(crate) type List<T, E> = Box<dyn Iterator<Item = Plan<T, E>>>;
 
 impl<T: 'static, E: 'static> Plan<T, E> {
     pub(crate) fn attach(mut self, observer: impl Observer<T, E>, subscription: &Subscription) {

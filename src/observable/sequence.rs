@@ -70,7 +70,7 @@ impl<T: 'static, E: 'static, O: Observer<T, E>> Sequence<T, E, O> {
 
     /// A list is let go as its last source starts, so endless recursion piles nothing up.
     fn take_from(&mut self, mut list: List<T, E>, run: u64) {
-        (self.next, self.began_in) = (list.next().map(Shape::Later), Some(run));
+        (self.next, self.began_in) = (list.next().map(|plan| plan.0), Some(run));
         if self.next.is_some() && list.size_hint().1 != Some(0) {
             self.rest.push((list, run));
         }

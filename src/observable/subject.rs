@@ -66,7 +66,8 @@ struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
 enum Message<T, E> {
     Next(T),
     End(Result<(), E>),
-    Join(BoxObserver<T, E>, Subscription),
+    /// Boxed, so that a small value travels in registers.
+    Join(Box<(BoxObserver<T, E>, Subscription)>),
     Leave(Ticket),
     /// Nobody can push any more.
     Unfed,
@@ -80,7 +81,7 @@ impl<T: Clone, E: Clone> Recipient for Box<SubjectState<T, E>> {
         match message {
             Message::Next(value) => self.deliver(&value),
             Message::End(ending) => self.end(ending),
-            Message::Join(observer, subscription) => self.join(observer, &subscription),
+            Message::Join(joiner) => self.join(joiner.0, &joiner.1),
             Message::Leave(ticket) => drop(self.observers.remove(ticket)),
             Message::Unfed => self.drop_observers(),
         }
@@ -141,29 +142,26 @@ impl<T: Clone, E: Clone> Subject<T, E> {
         Self { inbox, _feeder }
     }
 
-    #[inline(always)]
-    #[track_caller]
-    fn push(&self, message: Message<T, E>) {
-        blame_caller(|| self.inbox.send(message));
-    }
-
     /// Sends `value` to every subscriber.
     #[inline]
     #[track_caller]
     pub fn next(&self, value: T) {
-        self.push(Message::Next(value));
+        blame_caller(
+            #[inline(always)]
+            || self.inbox.send(Message::Next(value)),
+        );
     }
 
     /// Ends the stream with an error, for present and future subscribers.
     #[track_caller]
     pub fn error(&self, error: E) {
-        self.push(Message::End(Err(error)));
+        blame_caller(|| self.inbox.send(Message::End(Err(error))));
     }
 
     /// Ends the stream, for present and future subscribers.
     #[track_caller]
     pub fn complete(&self) {
-        self.push(Message::End(Ok(())));
+        blame_caller(|| self.inbox.send(Message::End(Ok(()))));
     }
 }
 
@@ -174,7 +172,7 @@ impl<T: Clone, E: Clone> Observable for Subject<T, E> {
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let observer = pushable(observer, subscription);
         self.inbox
-            .send(Message::Join(observer, subscription.clone()));
+            .send(Message::Join(Box::new((observer, subscription.clone()))));
     }
 
     fn into_source(self) -> Self {

@@ -102,7 +102,10 @@ impl<T, E> Subscriber<T, E> {
     #[inline]
     #[track_caller]
     pub fn notify(&self, notification: Notification<T, E>) {
-        blame_caller(|| self.0.mailbox.send(notification));
+        blame_caller(
+            #[inline(always)]
+            || self.0.mailbox.send(notification),
+        );
     }
 
     /// Whether the stream has ended or been cancelled. A source with a loop should ask.

@@ -75,7 +75,7 @@ impl<S: Observable, I: IntoIterator<Item = S> + 'static> Observable for MergeAll
 
     fn into_plan(self) -> Plan<S::Item, S::Error> {
         Plan(match self.limit {
-            1 => Shape::Concat(Box::new(self.sources.into_iter().map(S::boxed_once))),
+            1 => Shape::Concat(Box::new(self.sources.into_iter().map(S::into_plan))),
             _ => Shape::Source(Source::new(self)),
         })
     }
