@@ -8,23 +8,28 @@ use std::mem::MaybeUninit;
 
 use stacker::{grow, remaining_stack};
 
-/// Enough for the operators between two boxes, and for a panic's message.
-const RESERVE: usize = 100 << 10;
-const PIECE: usize = 2 << 20;
+const PIECE: usize = 16 << 20;
 /// Endless recursion must stop before the memory does.
-const MOST_PIECES: usize = 128;
+const MOST_PIECES: usize = 20;
+/// We cannot know what the operators between two boxes need, so half of a piece is kept for them,
+/// within these bounds.
+const LEAST_RESERVE: usize = 100 << 10;
+const MOST_RESERVE: usize = PIECE / 4;
+/// A debug build copies a value into every frame that it passes through.
+const COPIES: usize = 64;
 
 thread_local! {
     static PIECES: Cell<usize> = const { Cell::new(0) };
-    /// The start and length of a range of addresses on this piece that are known to have room below.
+    static RESERVE: Cell<usize> = const { Cell::new(LEAST_RESERVE) };
+    /// The start and length of a range of addresses that are known to be above the reserve.
     /// Asking `stacker` costs more than most operators do.
     static ROOMY: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
 }
 
 /// Runs `work`, which subscribes or delivers one level deeper.
 #[inline(always)]
-pub(crate) fn deeper(work: impl FnOnce()) {
-    match is_low() {
+pub(crate) fn deeper<F: FnOnce()>(work: F) {
+    match is_low::<F>() {
         true => on_new_piece(work, MOST_PIECES),
         false => work(),
     }
@@ -32,36 +37,44 @@ pub(crate) fn deeper(work: impl FnOnce()) {
 
 /// The same for tidying up, which must never refuse.
 #[inline(always)]
-pub(crate) fn with_room(work: impl FnOnce()) {
-    match is_low() {
+pub(crate) fn with_room<F: FnOnce()>(work: F) {
+    match is_low::<F>() {
         true => on_new_piece(work, usize::MAX),
         false => work(),
     }
 }
 
+/// What work needs beyond the reserve, if it carries a large value.
+const fn extra<F>() -> usize {
+    size_of::<F>() / 256 * 256 * COPIES
+}
+
 #[inline(always)]
-fn is_low() -> bool {
+fn is_low<F>() -> bool {
     let local = MaybeUninit::<u8>::uninit();
     let (here, (start, length)) = (std::ptr::from_ref(&local).addr(), ROOMY.get());
-    here.wrapping_sub(start) >= length && measure(here)
+    !(extra::<F>()..length).contains(&here.wrapping_sub(start)) && measure(here) <= extra::<F>()
 }
 
-/// Returns whether the stack is low at `here`, and notes how far down it is not.
+/// How far `here` is above the reserve.
 #[cold]
 #[inline(never)]
-fn measure(here: usize) -> bool {
-    let spare = remaining_stack().unwrap_or(here).saturating_sub(RESERVE);
+fn measure(here: usize) -> usize {
+    let left = remaining_stack().unwrap_or(here);
+    RESERVE.set((left / 2).clamp(RESERVE.get(), MOST_RESERVE));
+    let spare = left.saturating_sub(RESERVE.get());
     ROOMY.set((here.wrapping_sub(spare).wrapping_add(1), spare));
-    spare == 0
+    spare
 }
 
 #[cold]
 #[inline(never)]
-fn on_new_piece(work: impl FnOnce(), most: usize) {
-    struct Counted;
-    impl Drop for Counted {
+fn on_new_piece<F: FnOnce()>(work: F, most: usize) {
+    struct Return(usize);
+    impl Drop for Return {
         fn drop(&mut self) {
             PIECES.set(PIECES.get() - 1);
+            RESERVE.set(self.0);
             ROOMY.take();
         }
     }
@@ -72,6 +85,6 @@ fn on_new_piece(work: impl FnOnce(), most: usize) {
         (MOST_PIECES * PIECE) >> 20
     );
     PIECES.set(PIECES.get() + 1);
-    let _counted = Counted;
-    grow(PIECE, work);
+    let _return = Return(RESERVE.get());
+    grow(PIECE + extra::<F>(), work);
 }

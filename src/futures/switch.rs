@@ -3,7 +3,7 @@ use std::future::Future;
 use super::from_future;
 use crate::observable::{Observable, Observer};
 use crate::operators::{BasicOperators, CombiningOperators};
-use crate::Subscription;
+use crate::{host, Subscription};
 
 /// The observable that [`switch_map_async`](super::FutureOperators::switch_map_async) returns.
 #[derive(Clone)]
@@ -23,6 +23,7 @@ where
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<N::Output, S::Error>, subscription: &Subscription) {
+        host::end_with_host(subscription);
         let mut project = self.project;
         self.source
             .switch_map(move |value| from_future(project(value)).fallible())

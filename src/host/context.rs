@@ -2,8 +2,9 @@
 
 use std::any::Any;
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::fmt;
-use std::iter::from_fn;
+use std::iter::{from_fn, successors};
 use std::mem::{replace, ManuallyDrop};
 use std::rc::{Rc, Weak};
 
@@ -19,7 +20,8 @@ thread_local! {
         const { RefCell::new(ManuallyDrop::new(None)) };
     /// Does that destructor's job, for a context that stays current.
     static LEAVE_AT_EXIT: Entered = const { Entered(None) };
-    static NEWEST: RefCell<Weak<Context>> = const { RefCell::new(Weak::new()) };
+    /// The contexts with a host, in the order in which they were made.
+    static HOSTS: RefCell<BTreeMap<u64, Weak<Context>>> = const { RefCell::new(BTreeMap::new()) };
 }
 
 pub(super) struct Context {
@@ -31,6 +33,10 @@ pub(super) struct Context {
     pub(super) dependents: RefCell<Line<Weak<Container>>>,
     /// The context that has taken over from a stand-in.
     pub(super) successor: OnceCell<Rc<Context>>,
+    #[cfg(feature = "futures")]
+    pub(super) role: OnceCell<Weak<super::stand_in::Role>>,
+    /// Its key in `HOSTS`, or zero.
+    number: Cell<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -50,6 +56,9 @@ impl Context {
             life: Cell::new(life),
             dependents: RefCell::default(),
             successor: OnceCell::new(),
+            #[cfg(feature = "futures")]
+            role: OnceCell::new(),
+            number: Cell::new(0),
         }
     }
 
@@ -58,12 +67,25 @@ impl Context {
         OWNER.get() == Rc::as_ptr(self).addr()
     }
 
-    pub(super) fn shut_down(self: &Rc<Self>, abandon_tasks: impl FnOnce()) {
-        let (_entered, mut failure) = (Entered::new(self), FirstPanic::default());
-        self.life.set(Life::ShuttingDown);
+    /// This context, or the last of those that have taken over from it.
+    pub(super) fn latest(self: &Rc<Self>) -> &Rc<Self> {
+        successors(Some(self), |it| it.successor.get())
+            .last()
+            .unwrap_or(self)
+    }
+
+    pub(super) fn end_dependents(&self) -> FirstPanic {
+        let mut failure = FirstPanic::default();
         for stream in from_fn(|| self.dependents.borrow_mut().pop_front()) {
             failure.catch(|| stream.upgrade().iter().for_each(|it| it.end_stream()));
         }
+        failure
+    }
+
+    pub(super) fn shut_down(self: &Rc<Self>, abandon_tasks: impl FnOnce()) {
+        let _entered = Entered::new(self);
+        self.life.set(Life::ShuttingDown);
+        let mut failure = self.end_dependents();
         failure.catch(abandon_tasks);
         // A stream that outlives its host holds this context, and a local may hold such a stream.
         failure.catch(|| drop(self.locals.take()));
@@ -72,12 +94,14 @@ impl Context {
     }
 }
 
-/// A weak pointer would keep the allocation.
 impl Drop for Context {
     fn drop(&mut self) {
-        let _ = NEWEST.try_with(|newest| {
-            if newest.borrow().strong_count() == 0 {
-                newest.take();
+        let _ = HOSTS.try_with(|hosts| {
+            let mut hosts = hosts.borrow_mut();
+            hosts.remove(&self.number.get());
+            // An empty map keeps its last node.
+            if hosts.is_empty() {
+                hosts.clear();
             }
         });
     }
@@ -125,7 +149,13 @@ impl HostContext {
             let host = super::traced::wrap(host, _context.clone());
             Context::new(Some(host), Life::Running)
         });
-        let _ = NEWEST.try_with(|newest| newest.replace(Rc::downgrade(&context)));
+        let _ = HOSTS.try_with(|hosts| {
+            let mut hosts = hosts.borrow_mut();
+            context
+                .number
+                .set(hosts.keys().last().map_or(1, |last| last + 1));
+            hosts.insert(context.number.get(), Rc::downgrade(&context));
+        });
         Self(context)
     }
 
@@ -180,14 +210,15 @@ pub(super) fn life() -> Option<Life> {
     with_host(|context| context.life.get())
 }
 
-/// The host that was last made on this thread, if it is still running.
+/// The last to be made of this thread's hosts that are still running.
 #[cfg(feature = "futures")]
 pub(super) fn newest_host() -> Option<Rc<dyn Host>> {
-    let newest = NEWEST.try_with(|newest| newest.borrow().upgrade()).ok()??;
-    newest
-        .host
-        .clone()
-        .filter(|_| newest.life.get() == Life::Running)
+    let newest = HOSTS.try_with(|hosts| {
+        let hosts = hosts.borrow();
+        let mut contexts = hosts.values().rev().filter_map(Weak::upgrade);
+        contexts.find(|it| it.life.get() == Life::Running)
+    });
+    newest.ok()??.host.clone()
 }
 
 /// Like [`current`], but `None` if no host is running on this thread.

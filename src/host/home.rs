@@ -3,7 +3,8 @@
 use std::rc::{Rc, Weak};
 
 use super::context::{self, Context, Entered, Life};
-use crate::first_panic::{on_panic, with_guard};
+use super::Task;
+use crate::first_panic::{on_panic, with_guard, FirstPanic};
 use crate::line::Ticket;
 use crate::subscription::{Container, Node};
 use crate::Subscription;
@@ -29,17 +30,66 @@ impl Home {
     /// Makes the home current while `work` runs.
     #[inline(always)]
     pub(crate) fn enter<R>(&self, work: impl FnOnce() -> R) -> R {
-        let elsewhere = self.0.as_ref().filter(|home| !home.is_current());
-        with_guard(elsewhere.and_then(go_to), work)
+        with_guard(self.elsewhere().and_then(go_to), work)
+    }
+
+    #[inline(always)]
+    fn elsewhere(&self) -> Option<&Rc<Context>> {
+        self.0.as_ref().filter(|home| !home.is_current())
+    }
+
+    /// For a stream that gains a subscriber: if it has only a stand-in, it takes that one's host.
+    pub(crate) fn welcome(&self) {
+        #[cfg(feature = "futures")]
+        self.0.iter().for_each(|home| super::stand_in::share(home));
     }
 }
 
 /// A host that cannot run anything gives way to one that can.
 #[cold]
 fn go_to(home: &Rc<Context>) -> Option<Entered> {
-    let home = home.successor.get().unwrap_or(home);
+    let home = home.latest();
     let gives_way = home.life.get() != Life::Running && is_running();
     (!gives_way).then(|| Entered::new(home))
+}
+
+/// A stream that can be pushed into, and its home.
+pub(crate) struct Tie(Rc<Container>, Home);
+
+impl Tie {
+    #[inline]
+    pub(crate) fn here(stream: Rc<Container>) -> Self {
+        Self(stream, Home::here())
+    }
+
+    /// Makes the home current while `work` runs.
+    #[inline(always)]
+    pub(crate) fn enter(&self, work: impl FnOnce()) {
+        with_guard(self.1.elsewhere().and_then(|home| self.visit(home)), work);
+    }
+
+    /// If the home has gone, the stream ends as soon as it asks anything of it.
+    #[cold]
+    fn visit(&self, home: &Rc<Context>) -> Option<(Entered, Option<Dependent>)> {
+        let entered = go_to(home)?;
+        Some((
+            entered,
+            has_shut_down().then(|| depend(home.latest(), &self.0)),
+        ))
+    }
+}
+
+/// Whoever could push has gone with the home, so the stream would now wait for ever.
+impl Drop for Tie {
+    #[inline]
+    fn drop(&mut self) {
+        let is_going = |home: &Rc<Context>| home.latest().life.get() == Life::ShuttingDown;
+        if !self.0.is_closed() && self.1 .0.as_ref().is_some_and(is_going) {
+            let mut failure = FirstPanic::default();
+            failure.catch(|| self.0.end_stream());
+            failure.resume_unless_unwinding();
+        }
+    }
 }
 
 /// Has `stream` end when the current host shuts down, even if nothing of it is pending then.
@@ -50,10 +100,22 @@ pub(crate) fn end_with_host(stream: &Subscription) {
     if has_shut_down() {
         return stream.end_stream();
     }
-    let weak = Rc::downgrade(&Container::of(stream));
-    let ticket = context.dependents.borrow_mut().push_back(weak);
-    let dependent = Dependent(Rc::downgrade(&context), ticket);
+    let dependent = depend(&context, &Container::of(stream));
     stream.add_teardown(move || drop(dependent));
+}
+
+fn depend(context: &Rc<Context>, stream: &Rc<Container>) -> Dependent {
+    let ticket = (context.dependents.borrow_mut()).push_back(Rc::downgrade(stream));
+    Dependent(Rc::downgrade(context), ticket)
+}
+
+/// For a host that has shut down, and is given `task` all the same.
+#[cold]
+pub(super) fn refuse(task: &dyn Task) {
+    task.abandon();
+    if let Some(context) = context::current_context().filter(|it| it.life.get() == Life::ShutDown) {
+        context.end_dependents().resume();
+    }
 }
 
 /// Takes a stream off its host's list, when the stream closes or is freed.
@@ -80,12 +142,6 @@ pub(crate) fn abandon(work: &(impl Node + ?Sized)) {
 #[inline]
 pub(crate) fn is_running() -> bool {
     context::life() == Some(Life::Running)
-}
-
-/// Whether the current host is in the middle of dropping its tasks.
-#[inline]
-pub(crate) fn is_shutting_down() -> bool {
-    context::life() == Some(Life::ShuttingDown)
 }
 
 /// Whether the current host will never run anything again.

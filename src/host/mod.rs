@@ -39,7 +39,7 @@ pub use delegate::Delegate;
 pub use event_loop::EventLoop;
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
-pub(crate) use home::{abandon, end_with_host, has_shut_down, is_running, is_shutting_down, Home};
+pub(crate) use home::{abandon, end_with_host, has_shut_down, is_running, Home, Tie};
 pub use local::{local, Local};
 pub(crate) use missing::{blame_caller, no_host, NO_HOST};
 pub use once::{queue_microtask, request_frame, set_timeout};

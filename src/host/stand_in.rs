@@ -4,7 +4,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::iter::from_fn;
+use std::iter::{from_fn, successors};
 use std::panic::Location;
 use std::rc::{Rc, Weak};
 use std::task::Waker;
@@ -16,13 +16,19 @@ use crate::first_panic::with_guard;
 use crate::Subscription;
 
 pub(crate) struct StandIn {
-    context: Rc<Context>,
-    host: Rc<Requests>,
+    role: Rc<Role>,
     made_at: &'static Location<'static>,
 }
 
+pub(super) struct Role {
+    context: Rc<Context>,
+    host: Rc<Requests>,
+    /// Another stand-in that has taken over, since their streams share a source.
+    joined: OnceCell<Rc<Role>>,
+}
+
 impl StandIn {
-    /// `None` if there is a host already.
+    /// `None` if a host is current.
     #[track_caller]
     pub(crate) fn if_needed() -> Option<Self> {
         if super::try_current().is_some() {
@@ -33,29 +39,71 @@ impl StandIn {
             ..Requests::default()
         });
         let context = Rc::new(Context::new(Some(host.clone()), Life::StandingIn));
-        let made_at = Location::caller();
-        Some(Self {
+        let joined = OnceCell::new();
+        let role = Rc::new(Role {
             context,
             host,
-            made_at,
-        })
+            joined,
+        });
+        role.context.role.get_or_init(|| Rc::downgrade(&role));
+        let made_at = Location::caller();
+        Some(Self { role, made_at })
     }
 
     pub(crate) fn enter(stand_in: Option<&Self>, work: impl FnOnce()) {
-        with_guard(stand_in.map(|it| Entered::new(&it.context)), work);
+        with_guard(stand_in.map(|it| Entered::new(&it.role.context)), work);
     }
 
-    /// Hands over to the current host, and returns whether there was one. Without one, `reader` is
+    /// Hands over to the current host, and returns whether it has one now. Without one, `reader` is
     /// woken by the next request, and a request that is waiting is a panic: it could never be met.
     pub(crate) fn hand_over(&self, reader: &Waker) -> bool {
-        let Some(context) = context::current_context().filter(|_| super::is_running()) else {
-            if !self.host.entries.borrow().is_empty() {
-                no_host(&format!("{NO_HOST}, for the stream at {}", self.made_at));
-            }
-            self.host.reader.set(Some(reader.clone()));
-            return false;
+        let role = self.role.latest();
+        if super::is_running() {
+            role.give_to_current();
+        }
+        if role.host.real.get().is_some() {
+            return true;
+        }
+        if !role.host.entries.borrow().is_empty() {
+            no_host(&format!("{NO_HOST}, for the stream at {}", self.made_at));
+        }
+        self.role.host.reader.set(Some(reader.clone()));
+        false
+    }
+}
+
+/// If `home` is a stand-in's, has the current host or stand-in take over from it.
+pub(super) fn share(home: &Context) {
+    let role_of = |context: &Context| Some(context.role.get()?.upgrade()?.latest().clone());
+    let (Some(role), Some(current)) = (role_of(home), context::current_context()) else {
+        return;
+    };
+    match role_of(&current) {
+        Some(other) if Rc::ptr_eq(&role, &other) || role.host.real.get().is_some() => {}
+        Some(other) => {
+            let other = role.joined.get_or_init(|| other);
+            with_guard(Some(Entered::new(&other.context)), || {
+                role.give_to_current()
+            });
+        }
+        None => role.give_to_current(),
+    }
+}
+
+impl Role {
+    fn latest(self: &Rc<Self>) -> &Rc<Self> {
+        successors(Some(self), |it| it.joined.get())
+            .last()
+            .unwrap_or(self)
+    }
+
+    fn give_to_current(&self) {
+        let Some(context) = context::current_context() else {
+            return;
         };
-        self.context.successor.get_or_init(|| context);
+        if self.context.successor.set(context).is_err() {
+            return;
+        }
         self.host.real.get_or_init(super::current);
         for stream in from_fn(|| self.context.dependents.borrow_mut().pop_front()) {
             stream
@@ -64,12 +112,11 @@ impl StandIn {
         }
         let numbers = Vec::from_iter(self.host.entries.borrow().keys().copied());
         numbers.into_iter().for_each(|it| self.host.pass_on(it));
-        true
     }
 }
 
 /// Tasks that no host has taken over hold this one, which holds them.
-impl Drop for StandIn {
+impl Drop for Role {
     fn drop(&mut self) {
         if self.host.real.get().is_none() {
             let entries = from_fn(|| self.host.entries.borrow_mut().pop_first());

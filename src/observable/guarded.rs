@@ -3,8 +3,7 @@
 use std::rc::Rc;
 
 use super::{BoxObserver, Observer};
-use crate::first_panic::FirstPanic;
-use crate::host::{self, Home};
+use crate::host::Tie;
 use crate::subscription::{Container, Node};
 use crate::Subscription;
 
@@ -12,14 +11,14 @@ use crate::Subscription;
 /// and ends its whole stream on a panic. Every source sends through one.
 pub(crate) struct Guarded<O> {
     observer: O,
-    subscription: Fed,
+    subscription: Rc<Container>,
 }
 
 impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
     #[inline]
     fn on_next(&mut self, value: T) {
-        if !self.subscription.0.is_closed() {
-            self.subscription.0.protect(|| self.observer.on_next(value));
+        if !self.subscription.is_closed() {
+            self.subscription.protect(|| self.observer.on_next(value));
         }
     }
 
@@ -35,8 +34,8 @@ impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
 impl<O> Guarded<O> {
     #[inline]
     pub(crate) fn new(observer: O, subscription: &Subscription) -> Self {
-        let subscription = Fed(Container::of(subscription));
-        subscription.0.note_observer();
+        let subscription = Container::of(subscription);
+        subscription.note_observer();
         Self {
             observer,
             subscription,
@@ -45,30 +44,15 @@ impl<O> Guarded<O> {
 
     #[inline]
     pub(crate) fn is_closed(&self) -> bool {
-        self.subscription.0.is_closed()
+        self.subscription.is_closed()
     }
 
     fn end(self, notify: impl FnOnce(O)) {
         if !self.is_closed() {
-            self.subscription.0.protect(|| {
+            self.subscription.protect(|| {
                 notify(self.observer);
-                self.subscription.0.unsubscribe();
+                self.subscription.unsubscribe();
             });
-        }
-    }
-}
-
-/// The subscription of an observer that somebody can still send to.
-struct Fed(Rc<Container>);
-
-/// An observer that is dropped with a host was waiting for it, and would now wait for ever.
-impl Drop for Fed {
-    #[inline]
-    fn drop(&mut self) {
-        if !self.0.is_closed() && host::is_shutting_down() {
-            let mut failure = FirstPanic::default();
-            failure.catch(|| self.0.end_stream());
-            failure.resume_unless_unwinding();
         }
     }
 }
@@ -80,16 +64,15 @@ pub(super) fn pushable<T: 'static, E: 'static>(
     observer: impl Observer<T, E>,
     subscription: &Subscription,
 ) -> BoxObserver<T, E> {
-    BoxObserver::new(AtHome {
-        observer: Guarded::new(observer, subscription),
-        home: Home::here(),
-    })
+    let observer = Guarded::new(observer, subscription);
+    let home = Tie::here(observer.subscription.clone());
+    BoxObserver::new(AtHome { observer, home })
 }
 
 // ANCHOR: at_home
 struct AtHome<O> {
     observer: O,
-    home: Home,
+    home: Tie,
 }
 
 impl<T, E, O: Observer<T, E>> Observer<T, E> for AtHome<O> {

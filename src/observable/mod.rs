@@ -29,7 +29,7 @@ pub(crate) use handover::Handover;
 pub(crate) use mailbox::{Mailbox, Recipient};
 pub(crate) use observer::{end, stateful};
 pub use observer::{forward, observer, Notification, Observer};
-pub(crate) use plan::{Plan, Shape, Source};
+pub(crate) use plan::{List, Plan, Shape, Source};
 pub use replay::{BehaviorSubject, ReplaySubject};
 pub use subject::Subject;
 #[cfg(feature = "tracing")]

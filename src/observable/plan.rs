@@ -47,12 +47,12 @@ type Attach<T, E> = dyn FnOnce(BoxObserver<T, E>, &Subscription);
 impl<T: 'static, E: 'static> Source<T, E> {
     pub(crate) fn new(source: impl Observable<Item = T, Error = E>) -> Self {
         Self(Box::new(|observer, subscription| {
-            source.attach(observer, subscription)
+            deeper(|| source.attach(observer, subscription));
         }))
     }
 
     pub(super) fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        deeper(|| (self.0)(BoxObserver::new(Deep(Some(observer))), subscription));
+        (self.0)(BoxObserver::new(Deep(Some(observer))), subscription);
     }
 }
 

@@ -96,7 +96,11 @@ impl<T: Clone, E: Clone> Memory<T, E> {
         }
         let (now, home) = (self.clock.borrow().clone(), self.home.take().or_here());
         self.home.set(home.clone());
-        home.enter(&*now)
+        let (now, mut values) = (home.enter(&*now), self.values.borrow_mut());
+        // A new home's clock may be behind that of one which has gone.
+        let ahead = values.iter_mut().rev().take_while(|it| it.1 > now);
+        ahead.for_each(|it| it.1 = now);
+        now
     }
 
     fn next(&self, value: T) {
@@ -260,14 +264,17 @@ macro_rules! fed_by_hand {
         }
 
         impl<T: Clone, E: Clone> Observer<T, E> for $subject<T, E> {
+            #[track_caller]
             fn on_next(&mut self, value: T) {
                 self.0.next(value);
             }
 
+            #[track_caller]
             fn on_error(self, error: E) {
                 self.0.end(Err(error));
             }
 
+            #[track_caller]
             fn on_complete(self) {
                 self.0.end(Ok(()));
             }

@@ -184,14 +184,17 @@ impl<T: Clone, E: Clone> Observable for Subject<T, E> {
 }
 
 impl<T: Clone, E: Clone> Observer<T, E> for Subject<T, E> {
+    #[track_caller]
     fn on_next(&mut self, value: T) {
         Subject::next(self, value);
     }
 
+    #[track_caller]
     fn on_error(self, error: E) {
         self.error(error);
     }
 
+    #[track_caller]
     fn on_complete(self) {
         self.complete();
     }

@@ -131,14 +131,17 @@ impl<T, E> Subscriber<T, E> {
 
 impl<T, E> Observer<T, E> for Subscriber<T, E> {
     #[inline]
+    #[track_caller]
     fn on_next(&mut self, value: T) {
         Subscriber::next(self, value);
     }
 
+    #[track_caller]
     fn on_error(self, error: E) {
         self.error(error);
     }
 
+    #[track_caller]
     fn on_complete(self) {
         self.complete();
     }

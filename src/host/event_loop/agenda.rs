@@ -10,6 +10,7 @@ use super::frames::Frames;
 use super::timers::{Tick, Timers};
 use super::wakeups::Wakeups;
 use crate::first_panic::FirstPanic;
+use crate::host::home::refuse;
 use crate::host::{FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::line::{Line, Ticket};
 use crate::Subscription;
@@ -158,7 +159,7 @@ impl Agenda {
     #[inline]
     fn accept<Id>(&self, task: Rc<dyn Task>, keep: impl FnOnce(Rc<dyn Task>) -> Id) -> Option<Id> {
         if self.shut_down.get() {
-            task.abandon();
+            refuse(&*task);
             return None;
         }
         Some(keep(task))

@@ -3,7 +3,7 @@
 use std::convert::identity;
 
 use super::{CombiningOperators, Either};
-use crate::observable::{Observable, Observer, Plan, Shape, Source};
+use crate::observable::{List, Observable, Observer, Plan, Shape, Source};
 use crate::operators::BasicOperators;
 use crate::sources::from_iter;
 use crate::Subscription;
@@ -32,8 +32,9 @@ pub fn merge<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
 
 /// Subscribes to each source when the one before it has completed.
 ///
-/// A source is taken from the list only when its turn comes, so the list may be endless. The last
-/// one may be another `concat`, as in paging: that takes no more stack, and no more time per value.
+/// A list that may have more than 1,024 sources is read only as their turns come, so it may be
+/// endless. The last source may be another `concat`, as in paging: that takes no more stack, and no
+/// more time per value.
 ///
 /// # Examples
 ///
@@ -75,11 +76,21 @@ impl<S: Observable, I: IntoIterator<Item = S> + 'static> Observable for MergeAll
 
     fn into_plan(self) -> Plan<S::Item, S::Error> {
         Plan(match self.limit {
-            1 => Shape::Concat(Box::new(self.sources.into_iter().map(S::into_plan))),
+            1 => Shape::Concat(plans_of(self.sources.into_iter().map(S::into_source))),
             _ => Shape::Source(Source::new(self)),
         })
     }
 }
+
+/// A short list is read at once, so that a subject that waits in it is only a source.
+fn plans_of<S: Observable>(list: impl Iterator<Item = S> + 'static) -> List<S::Item, S::Error> {
+    match list.size_hint().1 {
+        Some(..=MOST_AT_ONCE) => Box::new(Vec::from_iter(list).into_iter().map(S::into_plan)),
+        _ => Box::new(list.map(S::into_plan)),
+    }
+}
+
+const MOST_AT_ONCE: usize = 1024;
 
 /// The observable that the methods [`merge`](CombiningOperators::merge) and
 /// [`concat`](CombiningOperators::concat) return.

@@ -1,7 +1,8 @@
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
 use std::fmt;
 use std::rc::{Rc, Weak};
 
+use crate::host::Home;
 use crate::observable::{end, stateful, Observable, Observer, Subject};
 use crate::Subscription;
 
@@ -23,6 +24,7 @@ type Hub<S> = Subject<<S as Observable>::Item, Option<<S as Observable>::Error>>
 /// One subscription to the source. Subscribers hold this and not the hub, which holds them.
 #[derive(Default)]
 struct Connection {
+    home: OnceCell<Home>,
     subscription: Subscription,
     subscribers: Cell<usize>,
     ended: Cell<bool>,
@@ -80,6 +82,7 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Observable for Share<S> {
         let hub = hub.upgrade().unwrap_or_default();
         let run = (Rc::downgrade(&hub), connection.clone());
         self.0.current.set(Some(run));
+        connection.home.get_or_init(Home::here).welcome();
         connection.keep_for(subscription);
         let stream = subscription.clone();
         let observer = stateful(

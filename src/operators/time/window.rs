@@ -86,8 +86,13 @@ impl<T: Clone, E: Clone> Observable for Window<T, E> {
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let Self(values, lease) = self;
-        subscription.add_teardown(move || drop(lease));
         values.attach(observer, subscription);
+        // Its source has stopped without an ending, as it does when its host has gone.
+        let is_stopped = lease.take().map(|held| lease.set(Some(held))).is_none();
+        if is_stopped && !subscription.is_closed() {
+            subscription.end_stream();
+        }
+        subscription.add_teardown(move || drop(lease));
     }
 }
 
