@@ -18,7 +18,8 @@ use crate::Subscription;
 /// their values, and then the panic goes on to whoever pushed.
 ///
 /// Each subscriber runs on the host that it was subscribed on, so a push needs no host of its own.
-/// Dropping the last handle that could push drops the subscribers, without an ending.
+/// Dropping the last handle that could push drops the subscribers, without an ending. A handle
+/// inside a closure, or in the list of a `merge` that is kept for a `retry`, counts as one that could.
 ///
 /// # Examples
 ///

@@ -51,8 +51,30 @@ async fn a_value_that_was_asked_for_on_no_host_takes_the_one_that_polls_it() {
 async fn it_goes_by_the_clock_of_a_loop_that_has_run_before() {
     let tokio_loop = TokioLoop::new();
     sleep(ms(100)).await;
+    drop(EventLoop::virtual_time());
     let due = timer_at(ms(130)).time_interval().map(|it| it.interval);
     assert_eq!(tokio_loop.run_async(due.last_value()).await, Ok(ms(30)));
+}
+
+#[tokio::test(start_paused = true)]
+async fn values_that_share_a_source_can_be_awaited_in_either_order() {
+    for first in [0, 1] {
+        let ticks = interval(ms(10)).take(3).share();
+        let mut values = vec![ticks.clone().last_value(), ticks.last_value()];
+        let both = async { (values.remove(first).await, values.remove(0).await) };
+        assert_eq!(TokioLoop::new().run_async(both).await, (Ok(2), Ok(2)));
+    }
+}
+
+#[test]
+fn dropping_it_spares_others_who_share_its_source() {
+    let (event_loop, log) = (EventLoop::virtual_time(), Log::new());
+    let ticks = interval(ms(10)).take(2).share();
+    let value = ticks.clone().first_value();
+    event_loop.enter(|| ticks.subscribe(log.sink()));
+    drop(value);
+    event_loop.run_until_idle();
+    assert_eq!(log.take(), [0, 1]);
 }
 
 #[test]
@@ -103,9 +125,11 @@ fn an_awaited_value_resolves_when_its_loop_is_dropped() {
     let value = || keys.clone().debounce_time(ms(5)).first_value();
     let (mut early, late) = (value(), event_loop.enter(value));
     let ticks = event_loop.enter(|| interval(ms(5)).share().last_value());
+    let calls = keys.clone().switch_map_async(|n| async move { n });
+    let idle = event_loop.enter(|| calls.last_value());
     assert_eq!(event_loop.enter(|| block_on(poll_once(&mut early))), None);
     drop(event_loop);
-    for value in [early, late, ticks] {
+    for value in [early, late, ticks, idle] {
         assert_eq!(
             block_on(poll_once(value)),
             Some(Err(AwaitError::Interrupted))

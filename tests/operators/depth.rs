@@ -178,3 +178,23 @@ fn recursion_without_end_panics_and_names_the_way_out() {
         );
     });
 }
+
+#[test]
+fn large_values_go_as_deep_as_small_ones() {
+    fn pages<const SIZE: usize>(left: u32) -> BoxObservable<[u8; SIZE]> {
+        let rest = defer(move || match left {
+            1 => empty().boxed(),
+            _ => pages(left - 1),
+        });
+        of([[1; SIZE]]).merge(rest).boxed()
+    }
+    let count = Rc::new(Cell::new(0));
+    let add = |count: Rc<Cell<u32>>| move |n: u8| count.set(count.get() + u32::from(n));
+    pages::<4096>(300)
+        .map(|page| page[0])
+        .subscribe(add(count.clone()));
+    let layer = |pages: BoxObservable<_>, _| pages.map(|it| it).filter(|_| true).boxed();
+    let layers = (0..50).fold(of([[1; 32 << 10]]).boxed(), layer);
+    layers.map(|page| page[0]).subscribe(add(count.clone()));
+    assert_eq!(count.get(), 301);
+}

@@ -255,3 +255,68 @@ fn a_window_holds_the_source_only_while_somebody_holds_the_window() {
         ms(100)
     );
 }
+
+#[test]
+fn a_subject_that_waits_in_a_concat_is_not_kept_alive() {
+    let (token, keys) = (Rc::new(()), Subject::<u8>::new());
+    let held = token.clone();
+    concat([keys.clone(), keys]).subscribe(move |_| drop(held.clone()));
+    assert_eq!(Rc::strong_count(&token), 1);
+}
+
+#[test]
+fn a_dropped_loop_spares_the_streams_that_it_only_fed() {
+    let (dropped, other) = (EventLoop::virtual_time(), EventLoop::virtual_time());
+    let (setting, online, log) = (BehaviorSubject::new(1), Subject::new(), Log::default());
+    let ticks = interval(ms(10)).with_latest_from(setting.clone());
+    other.enter(|| ticks.map(|it| it.1).subscribe(logged(&log)));
+    let work = |on| if on { of([2]).boxed() } else { never().boxed() };
+    online.clone().switch_map(work).subscribe(logged(&log));
+
+    let signal = online.clone();
+    let pending = dropped.enter(|| Async.schedule_after(ms(99), move || setting.next(9)));
+    pending.add_teardown(move || signal.next(false));
+    drop(dropped);
+    other.run_for(ms(25));
+    online.next(true);
+    assert_eq!(log.take(), "1 1 2");
+}
+
+#[test]
+fn a_stream_ends_when_it_turns_out_to_need_a_loop_that_has_gone() {
+    let keys = Subject::<u64>::new();
+    let streams = [
+        keys.clone().tap(|_| drop(Async.schedule(|| {}))).boxed(),
+        keys.clone().switch_map(|_| timer(ms(1))).boxed(),
+        keys.clone().delay_when(|_| timer(ms(1))).boxed(),
+        keys.clone().map(|n| n).boxed(),
+    ];
+    let streams = EventLoop::virtual_time().run(|| streams.map(|it| it.subscribe(drop)));
+    keys.next(1);
+    assert_eq!(streams.map(|it| it.is_closed()), [true, true, true, false]);
+}
+
+#[test]
+fn a_window_whose_loop_has_gone_closes_a_late_subscriber() {
+    let (event_loop, held) = (EventLoop::virtual_time(), Rc::new(RefCell::new(None)));
+    let (windows, keep) = (interval(ms(3)).window_time(ms(99)), held.clone());
+    event_loop.enter(|| windows.subscribe(move |window| *keep.borrow_mut() = Some(window)));
+    drop(event_loop);
+    assert!(held.take().unwrap().subscribe(drop).is_closed());
+}
+
+#[test]
+fn a_replay_window_goes_on_expiring_on_its_next_loop() {
+    let (news, log) = (ReplaySubject::<u32>::new().window(ms(10)), Log::default());
+    for start in [1000, 0] {
+        let event_loop = EventLoop::virtual_time();
+        event_loop.run_for(ms(start));
+        event_loop.enter(|| news.next(1));
+        if start == 0 {
+            event_loop.run_for(ms(100));
+            event_loop.enter(|| news.next(2));
+            event_loop.enter(|| news.clone().subscribe(logged(&log)));
+        }
+    }
+    assert_eq!(log.take(), "2");
+}
