@@ -62,6 +62,7 @@ mod stack;
 #[cfg(target_family = "wasm")]
 mod stack {
     pub(crate) use deeper as with_room;
+    #[inline(always)]
     pub(crate) fn deeper(work: impl FnOnce()) {
         work();
     }
