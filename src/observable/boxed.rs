@@ -41,7 +41,15 @@ impl<T: 'static, E: 'static> BoxObservable<T, E> {
 
 impl<T: 'static, E: 'static> OnceObservable<T, E> {
     pub(super) fn new(source: impl Observable<Item = T, Error = E>) -> Self {
-        Self(Nested(Some(Box::new(move || source.into_plan()))))
+        Self::lazy(|| source)
+    }
+
+    /// `make` is called last of all, so nothing can fail between it and the subscribing.
+    pub(crate) fn lazy<S>(make: impl FnOnce() -> S + 'static) -> Self
+    where
+        S: Observable<Item = T, Error = E>,
+    {
+        Self(Nested(Some(Box::new(|| make().into_plan()))))
     }
 }
 

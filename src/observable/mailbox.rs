@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
 use crate::first_panic::FirstPanic;
-use crate::stack::deeper;
+use crate::stack::with_room;
 
 /// Handles one message at a time, with sole access to its own state.
 pub(crate) trait Recipient {
@@ -24,7 +24,7 @@ impl<R: Recipient> Mailbox<R> {
     #[inline(always)]
     pub(crate) fn send(&self, message: R::Message) {
         // One subject may feed another, and that a third, to any depth.
-        deeper(
+        with_room(
             #[inline(always)]
             || self.deliver(message),
         );

@@ -1,4 +1,4 @@
-use crate::observable::{Observable, Observer, Plan, Shape};
+use crate::observable::{Observable, Observer, OnceObservable, Plan, Shape};
 use crate::Subscription;
 
 /// Calls `make` when it is subscribed to, and subscribes to the result.
@@ -31,7 +31,7 @@ impl<S: Observable, F: FnOnce() -> S + 'static> Observable for Defer<F> {
     }
 
     fn into_plan(self) -> Plan<S::Item, S::Error> {
-        Plan(Shape::Later((self.0)().boxed_once()))
+        Plan(Shape::Later(OnceObservable::lazy(self.0)))
     }
 }
 
