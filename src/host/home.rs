@@ -65,17 +65,18 @@ impl Tie {
     /// Makes the home current while `work` runs.
     #[inline(always)]
     pub(crate) fn enter(&self, work: impl FnOnce()) {
-        with_guard(self.1.elsewhere().and_then(|home| self.visit(home)), work);
+        match self.1.elsewhere() {
+            Some(home) => self.visit(home, work),
+            None => work(),
+        }
     }
 
     /// If the home has gone, the stream ends as soon as it asks anything of it.
     #[cold]
-    fn visit(&self, home: &Rc<Context>) -> Option<(Entered, Option<Dependent>)> {
-        let entered = go_to(home)?;
-        Some((
-            entered,
-            has_shut_down().then(|| depend(home.latest(), &self.0)),
-        ))
+    #[inline(never)]
+    fn visit(&self, home: &Rc<Context>, work: impl FnOnce()) {
+        let dependent = || has_shut_down().then(|| depend(home.latest(), &self.0));
+        with_guard(go_to(home).map(|entered| (entered, dependent())), work);
     }
 }
 
