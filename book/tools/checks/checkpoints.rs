@@ -40,7 +40,7 @@ pub fn size(workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless the finished crate has the library's text, as listings show it, for [`SHARED`].
+/// Fails unless the finished crate has the library's text, as listings show it, for `SHARED`.
 pub fn same_text(workspace: &Workspace) -> Result<()> {
     for file in SHARED {
         let ours = source::shown(&workspace.read(file)?);
