@@ -101,7 +101,7 @@ pub(crate) fn end_with_host(stream: &Subscription) {
     if has_shut_down() {
         return stream.end_stream();
     }
-    let dependent = depend(&context, &Container::of(stream));
+    let dependent = depend(context.latest(), &Container::of(stream));
     stream.add_teardown(move || drop(dependent));
 }
 

@@ -72,7 +72,7 @@ impl StandIn {
     }
 }
 
-/// If `home` is a stand-in's, has the current host or stand-in take over from it.
+/// If `home` is a stand-in's, the current host takes over, or the current stand-in joins it.
 pub(super) fn share(home: &Context) {
     let role_of = |context: &Context| Some(context.role.get()?.upgrade()?.latest().clone());
     let (Some(role), Some(current)) = (role_of(home), context::current_context()) else {
@@ -80,12 +80,9 @@ pub(super) fn share(home: &Context) {
     };
     match role_of(&current) {
         Some(other) if Rc::ptr_eq(&role, &other) || role.host.real.get().is_some() => {}
-        Some(other) => {
-            let other = role.joined.get_or_init(|| other);
-            with_guard(Some(Entered::new(&other.context)), || {
-                role.give_to_current()
-            });
-        }
+        Some(other) if other.host.real.get().is_some() => role.join(other),
+        // The newcomer joins the first, so that many subscribers make no long chain.
+        Some(other) => other.join(role),
         None => role.give_to_current(),
     }
 }
@@ -95,6 +92,11 @@ impl Role {
         successors(Some(self), |it| it.joined.get())
             .last()
             .unwrap_or(self)
+    }
+
+    fn join(&self, other: Rc<Self>) {
+        let entered = Entered::new(&self.joined.get_or_init(|| other).context);
+        with_guard(Some(entered), || self.give_to_current());
     }
 
     fn give_to_current(&self) {

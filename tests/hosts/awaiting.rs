@@ -66,6 +66,15 @@ async fn values_that_share_a_source_can_be_awaited_in_either_order() {
     }
 }
 
+#[tokio::test(start_paused = true)]
+async fn any_number_of_values_can_share_a_source() {
+    let tick = timer(ms(10)).share();
+    let mut values = Vec::from_iter((0..30_000).map(|_| tick.clone().last_value()));
+    let last = values.pop().unwrap();
+    assert_eq!(TokioLoop::new().run_async(last).await, Ok(0));
+    assert!(values.into_iter().all(|value| block_on(value) == Ok(0)));
+}
+
 #[test]
 fn dropping_it_spares_others_who_share_its_source() {
     let (event_loop, log) = (EventLoop::virtual_time(), Log::new());
