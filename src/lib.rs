@@ -68,6 +68,7 @@ mod stack {
     }
 }
 mod subscription;
+mod sync;
 pub mod testing;
 #[cfg(feature = "threads")]
 pub mod threads;

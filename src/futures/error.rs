@@ -21,8 +21,6 @@ pub enum AwaitError<E = Infallible> {
     Source(E),
     /// It completed before it had a value for `first_value` or `last_value`.
     Empty,
-    /// A value found the buffer of `into_stream` full.
-    Overflow,
     /// It has not ended and never can: its loop or subject was dropped, or a closure panicked.
     Interrupted,
 }
@@ -32,7 +30,6 @@ impl<E: fmt::Display> fmt::Display for AwaitError<E> {
         f.write_str(match self {
             Self::Source(error) => return error.fmt(f),
             Self::Empty => "the observable completed without a value",
-            Self::Overflow => "the stream's buffer overflowed: read it sooner or give it more room",
             Self::Interrupted => "the observable stopped without ending",
         })
     }
@@ -42,7 +39,7 @@ impl<E: Error> Error for AwaitError<E> {
     fn source(&self) -> Option<&(dyn Error + 'static)> {
         match self {
             Self::Source(error) => error.source(),
-            Self::Empty | Self::Overflow | Self::Interrupted => None,
+            Self::Empty | Self::Interrupted => None,
         }
     }
 }

@@ -2,12 +2,16 @@
 
 use std::convert::{identity, Infallible};
 use std::future::Future;
-use std::task::Poll;
+use std::pin::Pin;
+use std::rc::Rc;
+use std::task::{Context, Poll};
 
 use futures_core::Stream;
 
-use crate::host::{poll_on_host, FirstPoll, VALUES_PER_POLL};
-use crate::observable::{Observable, Observer, Subscriber};
+use crate::host::{poll_on_host, FirstPoll};
+use crate::observable::{noting_listeners, Observable, Observer, Subscriber};
+use crate::sources::{pump, Pull, Pulled};
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// Polls `future` on the current host, sends its output and completes.
@@ -49,7 +53,8 @@ pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> Fro
 
 /// Polls `stream` on the current host and sends its items. Unsubscribing drops it.
 ///
-/// A stream that is always ready alternates with the host's other work.
+/// A stream that is always ready alternates with the host's other work. While its consumer is
+/// behind, it is read one item ahead and no further.
 ///
 /// # Examples
 ///
@@ -99,16 +104,19 @@ impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
         let (mut future, sort) = (Box::pin(self.future), self.sort);
-        poll_on_host(subscription, FirstPoll::Microtask, move |cx| {
-            match future.as_mut().poll(cx).map(sort) {
+        let part = Container::of(subscription);
+        poll_on_host(
+            subscription,
+            FirstPoll::Microtask,
+            move |cx, _| match noting_listeners(&part, || future.as_mut().poll(cx)).map(sort) {
                 Poll::Pending => {}
                 Poll::Ready(Err(error)) => out.error(error),
                 Poll::Ready(Ok(value)) => {
                     out.next(value);
                     out.complete();
                 }
-            }
-        });
+            },
+        );
     }
     // ANCHOR_END: from_future
 }
@@ -126,22 +134,30 @@ impl<S: Stream + 'static, T: 'static, E: 'static> Observable for FromStream<S, T
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        let out = Subscriber::new(observer, subscription);
-        let (mut stream, sort) = (Box::pin(self.stream), self.sort);
-        poll_on_host(subscription, FirstPoll::WakeUp, move |cx| {
-            for _ in 0..VALUES_PER_POLL {
-                match stream.as_mut().poll_next(cx).map(|item| item.map(sort)) {
-                    Poll::Pending => return,
-                    Poll::Ready(Some(Ok(value))) => out.next(value),
-                    Poll::Ready(Some(Err(error))) => out.error(error),
-                    Poll::Ready(None) => out.complete(),
-                }
-                if out.is_closed() {
-                    return;
-                }
-            }
-            cx.waker().wake_by_ref();
-        });
+        let items = Items {
+            stream: Box::pin(self.stream),
+            sort: self.sort,
+            part: Container::of(subscription),
+        };
+        pump(items, observer, subscription);
+    }
+}
+
+struct Items<S: Stream, T, E> {
+    stream: Pin<Box<S>>,
+    sort: fn(S::Item) -> Result<T, E>,
+    part: Rc<Container>,
+}
+
+impl<S: Stream + 'static, T: 'static, E: 'static> Pull<T, E> for Items<S, T, E> {
+    #[inline]
+    fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>> {
+        let item = noting_listeners(&self.part, || self.stream.as_mut().poll_next(cx));
+        item.map(|item| match item.map(self.sort) {
+            Some(Ok(value)) => Pulled::Value(value),
+            Some(Err(error)) => Pulled::End(Err(error)),
+            None => Pulled::End(Ok(())),
+        })
     }
 }
 

@@ -11,8 +11,10 @@ use std::task::{ready, Context, Poll, Waker};
 use futures_core::{FusedStream, Stream};
 
 use super::AwaitError;
+use crate::first_panic::FirstPanic;
 use crate::host::StandIn;
 use crate::observable::{Observable, Observer};
+use crate::subscription::{Behind, Container, Gate};
 use crate::{Subscription, SubscriptionGuard};
 
 /// Which values the buffer holds.
@@ -28,6 +30,10 @@ struct Buffer<T, E> {
     error: Cell<Option<AwaitError<E>>>,
     ended: Cell<bool>,
     reader: Cell<Option<Waker>>,
+    keep: Keep,
+    gate: Gate,
+    /// How many of the values the reader is about to take.
+    taking: Cell<usize>,
 }
 
 impl<T, E> Buffer<T, E> {
@@ -53,6 +59,18 @@ impl<T, E> Buffer<T, E> {
         Poll::Pending
     }
 
+    /// Resumes the source if there will be room once the reader has taken a value. That is done
+    /// first, so that a panic in the pipeline loses no value.
+    fn make_room(&self) {
+        if matches!(self.keep, Keep::UpTo(capacity) if self.values.borrow().len() <= capacity) {
+            self.taking.set(1);
+            let mut failure = FirstPanic::default();
+            failure.catch(|| self.gate.open());
+            self.taking.set(0);
+            failure.resume();
+        }
+    }
+
     fn pop(&self) -> Option<T> {
         self.values.borrow_mut().pop_front()
     }
@@ -60,7 +78,6 @@ impl<T, E> Buffer<T, E> {
 
 struct Writer<T, E> {
     buffer: Rc<Buffer<T, E>>,
-    keep: Keep,
     subscription: Subscription,
 }
 
@@ -70,15 +87,15 @@ impl<T: 'static, E: 'static> Observer<T, E> for Writer<T, E> {
         if self.subscription.is_closed() {
             return;
         }
-        match self.keep {
-            Keep::Last => drop(buffer.pop()),
-            Keep::UpTo(capacity) if buffer.values.borrow().len() < capacity => buffer.wake_reader(),
-            Keep::UpTo(_) => {
-                buffer.end(Some(AwaitError::Overflow));
-                return self.subscription.unsubscribe();
-            }
-        }
+        let Keep::UpTo(capacity) = buffer.keep else {
+            drop(buffer.pop());
+            return buffer.values.borrow_mut().push_back(value);
+        };
         buffer.values.borrow_mut().push_back(value);
+        if buffer.values.borrow().len() - buffer.taking.get() >= capacity {
+            buffer.gate.close(Behind::Unread);
+        }
+        buffer.wake_reader();
     }
 
     fn on_error(self, error: E) {
@@ -112,13 +129,16 @@ pub struct IntoStream<T, E> {
 impl<T: 'static, E: 'static> IntoStream<T, E> {
     #[track_caller]
     pub(super) fn new(source: impl Observable<Item = T, Error = E>, keep: Keep) -> Self {
+        let subscription = Subscription::new();
         let buffer = Rc::new(Buffer {
             values: RefCell::default(),
             error: Cell::new(None),
             ended: Cell::new(false),
             reader: Cell::new(None),
+            keep,
+            gate: Gate::new(Container::of(&subscription)),
+            taking: Cell::new(0),
         });
-        let subscription = Subscription::new();
         let stream = Self {
             buffer: buffer.clone(),
             terminated: false,
@@ -132,7 +152,6 @@ impl<T: 'static, E: 'static> IntoStream<T, E> {
         }
         let writer = Writer {
             buffer,
-            keep,
             subscription: subscription.clone(),
         };
         let attach = || source.attach(writer, &subscription);
@@ -152,6 +171,9 @@ impl<T, E> Stream for IntoStream<T, E> {
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         self.find_host(cx);
+        if self.buffer.gate.behind().is_some() {
+            self.buffer.make_room();
+        }
         if let Some(value) = self.buffer.pop() {
             return Poll::Ready(Some(Ok(value)));
         }

@@ -107,10 +107,10 @@ pub trait FutureOperators: Observable {
 
     /// Subscribes, and returns the values as a `Stream`, with up to `capacity` of them buffered.
     ///
-    /// An observable cannot be told to wait. If a value finds the buffer full, the source is
-    /// unsubscribed, and the stream yields the buffered values and then
-    /// [`AwaitError::Overflow`]. No value is dropped silently. The buffer grows only as needed,
-    /// so `usize::MAX` means no limit.
+    /// While the buffer is full, a source that can wait is paused. The values of any other, such as
+    /// a subject, are buffered all the same, and none is lost. To bound those, put a
+    /// [`backlog`](crate::operators::SchedulingOperators::backlog) in front. The buffer grows only
+    /// as needed, so `usize::MAX` means that nothing is ever paused.
     ///
     /// # Panics
     ///
@@ -120,10 +120,11 @@ pub trait FutureOperators: Observable {
     ///
     /// ```
     /// use futures_lite::{future::block_on, StreamExt};
-    /// use rx_scheduler::{futures::AwaitError, prelude::*};
+    /// use rx_scheduler::prelude::*;
     ///
-    /// let items: Vec<_> = block_on(from_iter(1..).into_stream(2).collect());
-    /// assert_eq!(items, [Ok(1), Ok(2), Err(AwaitError::Overflow)]);
+    /// let endless = from_iter(1..).into_stream(2);
+    /// let items: Vec<_> = block_on(StreamExt::take(endless, 3).collect());
+    /// assert_eq!(items, [Ok(1), Ok(2), Ok(3)]);
     /// ```
     #[doc(alias = "eachValueFrom")]
     #[track_caller]

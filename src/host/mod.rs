@@ -10,10 +10,12 @@
 //! | In a tokio application | `TokioLoop` | `tokio` |
 //! | In a web page | `install_browser`, on wasm targets | `browser` |
 
+mod blocking;
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 mod browser;
 mod context;
 mod delegate;
+mod errands;
 mod event_loop;
 mod home;
 mod local;
@@ -27,15 +29,20 @@ mod stand_in;
 mod traced;
 
 use std::rc::Rc;
-use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::task::Waker;
 use std::time::Duration;
 
 use crate::Subscription;
+pub(crate) use blocking::block_until;
+#[cfg(feature = "threads")]
+pub(crate) use blocking::{this_thread, HELP};
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 pub use browser::install_browser;
 pub use context::{current, try_current, HostContext};
 pub use delegate::Delegate;
+pub(crate) use errands::Errands;
+#[cfg(feature = "threads")]
+pub(crate) use errands::{Awaiting, Leaver, Leaving};
 pub use event_loop::EventLoop;
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
@@ -44,7 +51,7 @@ pub use local::{local, Local};
 pub(crate) use missing::{blame_caller, no_host, NO_HOST};
 pub use once::{queue_microtask, request_frame, set_timeout};
 #[cfg(any(feature = "futures", feature = "threads"))]
-pub(crate) use polling::{poll_on_host, FirstPoll, VALUES_PER_POLL};
+pub(crate) use polling::{poll_on_host, FirstPoll};
 #[cfg(feature = "futures")]
 pub(crate) use stand_in::StandIn;
 
@@ -149,8 +156,3 @@ pub struct MicrotaskId(pub u64);
 /// Names a frame callback from [`Host::request_frame`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct FrameId(pub u64);
-
-/// Our locks guard plain lists that no panic can leave half-changed, so poison means nothing.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}

@@ -47,6 +47,11 @@ impl<O> Guarded<O> {
         self.subscription.is_closed()
     }
 
+    #[inline]
+    pub(crate) fn part(&self) -> &Rc<Container> {
+        &self.subscription
+    }
+
     fn end(self, notify: impl FnOnce(O)) {
         if !self.is_closed() {
             self.subscription.protect(|| {

@@ -3,8 +3,10 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 
+use super::RUN_AHEAD;
 use crate::first_panic::FirstPanic;
 use crate::stack::with_room;
+use crate::subscription::{Behind, Gate};
 
 /// Handles one message at a time, with sole access to its own state.
 pub(crate) trait Recipient {
@@ -17,6 +19,8 @@ pub(crate) struct Mailbox<R: Recipient> {
     /// Out of the cell while it is receiving, so that no borrow is held while user code runs.
     recipient: Cell<Option<R>>,
     waiting: RefCell<VecDeque<R::Message>>,
+    /// Pauses an iterator that the recipient has started, and that is sending to it.
+    gate: Option<Gate>,
 }
 
 impl<R: Recipient> Mailbox<R> {
@@ -33,7 +37,7 @@ impl<R: Recipient> Mailbox<R> {
     #[inline(always)]
     fn deliver(&self, message: R::Message) {
         let Some(mut recipient) = self.recipient.take() else {
-            return self.waiting.borrow_mut().push_back(message);
+            return self.keep(message);
         };
         let mut failure = FirstPanic::default();
         failure.catch(|| recipient.receive(message));
@@ -41,13 +45,26 @@ impl<R: Recipient> Mailbox<R> {
             failure.catch(|| recipient.receive(message));
         }
         self.recipient.set(Some(recipient));
+        if let Some(gate) = self.gate.as_ref().filter(|it| it.behind().is_some()) {
+            failure.catch(|| gate.open());
+        }
         failure.resume();
     }
 
-    pub(crate) fn new(recipient: R) -> Self {
+    #[cold]
+    fn keep(&self, message: R::Message) {
+        let mut waiting = self.waiting.borrow_mut();
+        waiting.push_back(message);
+        if waiting.len() as u64 >= RUN_AHEAD {
+            self.gate.iter().for_each(|gate| gate.close(Behind::Burst));
+        }
+    }
+
+    pub(crate) fn new(recipient: R, gate: Option<Gate>) -> Self {
         Self {
             recipient: Cell::new(Some(recipient)),
             waiting: RefCell::default(),
+            gate,
         }
     }
 

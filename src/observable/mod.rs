@@ -5,10 +5,12 @@
 
 mod box_observer;
 mod boxed;
+mod fork;
 mod guarded;
 mod handover;
 mod mailbox;
 mod observer;
+mod pace;
 mod plan;
 mod replay;
 mod sequence;
@@ -16,6 +18,7 @@ mod subject;
 #[cfg(feature = "tracing")]
 mod subscribed_at;
 mod subscriber;
+mod waiter;
 
 use std::convert::Infallible;
 
@@ -24,17 +27,22 @@ use crate::stack::deeper;
 use crate::Subscription;
 pub(crate) use box_observer::BoxObserver;
 pub use boxed::{BoxObservable, OnceObservable};
+pub(crate) use fork::{note_listener, noting_listeners, Fork};
 pub(crate) use guarded::Guarded;
 pub(crate) use handover::Handover;
 pub(crate) use mailbox::{Mailbox, Recipient};
 pub(crate) use observer::{end, stateful};
 pub use observer::{forward, observer, Notification, Observer};
+#[cfg(feature = "threads")]
+pub(crate) use pace::LAP;
+pub(crate) use pace::{Pace, RUN_AHEAD};
 pub(crate) use plan::{List, Plan, Shape, Source};
 pub use replay::{BehaviorSubject, ReplaySubject};
 pub use subject::Subject;
 #[cfg(feature = "tracing")]
 pub(crate) use subscribed_at::SubscribedAt;
 pub use subscriber::Subscriber;
+pub(crate) use waiter::{watch_stalls, Waiter};
 
 /// A source of values over time, which may end by completing or with an error.
 ///

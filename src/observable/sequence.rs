@@ -1,7 +1,10 @@
 //! One source after another, for `concat`, `start_with` and `catch_error`, in constant stack.
 
+use std::mem::take;
+
 use super::plan::{List, Shape, Source};
-use super::{stateful, Guarded, Handover, Observable, Observer, OnceObservable};
+use super::{stateful, Guarded, Handover, Observable, Observer, OnceObservable, Pace};
+use crate::subscription::{Container, Kind};
 use crate::Subscription;
 
 /// How many sources may start, each inside the completion of the one before.
@@ -20,6 +23,9 @@ pub(super) struct Sequence<T, E, O> {
     /// The run that began the innermost `concat` or `start_with` round the running source.
     began_in: Option<u64>,
     depth: usize,
+    pace: Pace,
+    /// Whether it stands between two sources, and a gap there would miss nothing.
+    may_pause: bool,
 }
 
 impl<T: 'static, E: 'static, O: Observer<T, E>> Sequence<T, E, O> {
@@ -32,6 +38,8 @@ impl<T: 'static, E: 'static, O: Observer<T, E>> Sequence<T, E, O> {
             runs: 0,
             began_in: None,
             depth: 0,
+            pace: Pace::new(),
+            may_pause: false,
         }));
     }
 
@@ -45,6 +53,13 @@ impl<T: 'static, E: 'static, O: Observer<T, E>> Sequence<T, E, O> {
     }
 
     fn step(mut self: Box<Self>) -> Option<Box<Self>> {
+        if take(&mut self.may_pause) && (self.next.is_some() || !self.rest.is_empty()) {
+            if let Some(gate) = self.pace.gate(self.out.part()) {
+                let waiter = self.pace.pause(self.out.part());
+                waiter.wait(&gate, Kind::Iterator, move || self.run());
+                return None;
+            }
+        }
         match self.next.take() {
             // What a closure has made is subscribed to in any case, so that its `finalize` runs.
             Some(Shape::Source(source)) => return self.subscribe(source, Err),
@@ -55,7 +70,7 @@ impl<T: 'static, E: 'static, O: Observer<T, E>> Sequence<T, E, O> {
             Some(Shape::StartWith(value, source)) => {
                 self.out.on_next(value);
                 self.next = (!self.out.is_closed()).then_some(Shape::Later(source));
-                self.began_in = Some(self.runs);
+                (self.began_in, self.may_pause) = (Some(self.runs), true);
             }
             None => {
                 let Some((list, run)) = self.rest.pop() else {
@@ -94,6 +109,7 @@ impl<T: 'static, E: 'static, O: Observer<T, E>> Sequence<T, E, O> {
                 }
                 // Its teardowns come before whatever takes its place.
                 finished.unsubscribe();
+                this.may_pause = !Container::of(&finished).listens();
                 this.carry_on(handover);
             };
             let observer = stateful(self, |this, value| this.out.on_next(value), end);

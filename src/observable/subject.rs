@@ -5,10 +5,11 @@ use std::rc::{Rc, Weak};
 
 use super::guarded::pushable;
 use super::mailbox::{Mailbox, Recipient};
-use super::{BoxObserver, Observable, Observer};
+use super::{note_listener, BoxObserver, Observable, Observer};
 use crate::first_panic::FirstPanic;
 use crate::host::blame_caller;
 use crate::line::{Line, Ticket};
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// An observable that is fed by hand. Each subscriber gets the values pushed after it joined.
@@ -16,6 +17,9 @@ use crate::Subscription;
 /// Clones are handles to the same subject. A value pushed during a delivery waits until every
 /// subscriber has the current one. A subscriber that panics is unsubscribed, the others still get
 /// their values, and then the panic goes on to whoever pushed.
+///
+/// It cannot be paused, so its values queue at a consumer that is behind: see
+/// [`backlog`](crate::operators::SchedulingOperators::backlog).
 ///
 /// Each subscriber runs on the host that it was subscribed on, so a push needs no host of its own.
 /// Dropping the last handle that could push drops the subscribers, without an ending. A handle
@@ -132,12 +136,15 @@ impl<T: Clone, E: Clone> Subject<T, E> {
     /// Makes a subject with no subscribers.
     pub fn new() -> Self {
         let inbox = Rc::new_cyclic(|inbox| {
-            Mailbox::new(Box::new(SubjectState {
-                observers: Line::new(),
-                ending: None,
-                is_fed: true,
-                inbox: inbox.clone(),
-            }))
+            Mailbox::new(
+                Box::new(SubjectState {
+                    observers: Line::new(),
+                    ending: None,
+                    is_fed: true,
+                    inbox: inbox.clone(),
+                }),
+                None,
+            )
         });
         let _feeder = Some(Rc::new(Feeder(Rc::downgrade(&inbox))));
         Self { inbox, _feeder }
@@ -174,6 +181,7 @@ impl<T: Clone, E: Clone> Observable for Subject<T, E> {
         let observer = pushable(observer, subscription);
         self.inbox
             .send(Message::Join(Box::new((observer, subscription.clone()))));
+        note_listener(&Container::of(subscription));
     }
 
     fn into_source(self) -> Self {

@@ -8,7 +8,7 @@ use super::guarded::pushable;
 use super::mailbox::{Mailbox, Recipient};
 use super::{BoxObserver, Notification, Observer};
 use crate::host::blame_caller;
-use crate::subscription::{Container, Node};
+use crate::subscription::{Container, Gate, Node};
 use crate::Subscription;
 
 /// A handle to one observer, which timers and other callbacks can share by cloning it.
@@ -64,10 +64,12 @@ impl<T, E> Subscriber<T, E> {
     /// Shares `observer`. It is dropped when `subscription` closes, and an ending closes that.
     pub fn new(observer: impl Observer<T, E>, subscription: &Subscription) -> Self {
         let observer = pushable(observer, subscription);
+        let container = Container::of(subscription);
+        let gate = Gate::new(container.clone());
         let shared = Rc::new(Shared {
-            mailbox: Mailbox::new(Destination(Some(observer))),
+            mailbox: Mailbox::new(Destination(Some(observer)), Some(gate)),
             subscription: subscription.clone(),
-            container: Container::of(subscription),
+            container,
         });
         let weak = Rc::downgrade(&shared);
         // By now the guard lets nothing through, so an ending merely drops the observer.

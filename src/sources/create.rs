@@ -1,11 +1,13 @@
 use std::marker::PhantomData;
 
-use crate::observable::{Observable, Observer, Subscriber};
+use crate::observable::{note_listener, Observable, Observer, Subscriber};
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// Makes an observable that calls `start` when it is subscribed to.
 ///
-/// Add whatever must be undone to the subscriber's [`subscription`](Subscriber::subscription).
+/// Add whatever must be undone to the subscriber's [`subscription`](Subscriber::subscription). A source
+/// that can wait for a slow consumer does so with [`when_resumed`](Subscription::when_resumed).
 ///
 /// # Examples
 ///
@@ -32,6 +34,7 @@ impl<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>) + 'static> Observable f
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
+        note_listener(&Container::of(subscription));
         (self.0)(Subscriber::new(observer, subscription));
     }
 }

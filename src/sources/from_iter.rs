@@ -1,6 +1,7 @@
 use std::convert::Infallible;
 
-use crate::observable::{Guarded, Observable, Observer};
+use crate::observable::{Guarded, Observable, Observer, Pace};
+use crate::subscription::Kind;
 use crate::Subscription;
 
 /// Sends the values of an array while it is being subscribed to, then completes.
@@ -23,6 +24,10 @@ pub fn of<T, const N: usize>(values: [T; N]) -> FromIter<[T; N]> {
 /// Sends an iterator's items while it is being subscribed to, then completes.
 ///
 /// It takes no more items once the subscription has closed, so the iterator may be endless.
+///
+/// After its first 128 items it pauses whenever its consumer is behind, and sends the rest when
+/// there is room. It does not run ahead of a channel or an `into_stream` that it feeds directly,
+/// or through only such operators as `map`, `filter` and `take`.
 ///
 /// # Examples
 ///
@@ -49,13 +54,29 @@ impl<I: IntoIterator + 'static> Observable for FromIter<I> {
 
     #[inline]
     fn attach(self, observer: impl Observer<I::Item, Infallible>, subscription: &Subscription) {
-        let mut observer = Guarded::new(observer, subscription);
-        let mut items = self.0.into_iter();
-        while !observer.is_closed() {
-            match items.next() {
-                Some(item) => observer.on_next(item),
-                None => return observer.on_complete(),
+        let observer = Guarded::new(observer, subscription);
+        send(self.0.into_iter(), observer, Pace::new());
+    }
+}
+
+// ANCHOR: send
+#[inline]
+fn send<I, O>(mut items: I, mut out: Guarded<O>, mut pace: Pace)
+where
+    I: Iterator + 'static,
+    O: Observer<I::Item, Infallible>,
+{
+    while !out.is_closed() {
+        if let Some(gate) = pace.gate_in_loop(out.part()) {
+            if items.size_hint().1 != Some(0) {
+                let waiter = pace.pause(out.part());
+                return waiter.wait(&gate, Kind::Iterator, move || send(items, out, pace));
             }
+        }
+        match items.next() {
+            Some(item) => out.on_next(item),
+            None => return out.on_complete(),
         }
     }
 }
+// ANCHOR_END: send

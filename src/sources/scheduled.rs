@@ -1,12 +1,14 @@
 use std::convert::Infallible;
 
-use crate::observable::{Guarded, Observable, Observer};
+use crate::observable::{Guarded, Observable, Observer, Pace};
 use crate::scheduler::Scheduler;
+use crate::subscription::{Container, Kind};
 use crate::Subscription;
 
 /// Sends each item from its own turn on `scheduler`, and completes in one more.
 ///
-/// It takes an item only when its turn comes, so the iterator may be endless.
+/// It takes an item only when its turn comes, so the iterator may be endless. After 128 items
+/// it pauses whenever its consumer is behind.
 ///
 /// # Examples
 ///
@@ -35,8 +37,14 @@ impl<I: IntoIterator + 'static, Sch: Scheduler> Observable for Scheduled<I, Sch>
     type Error = Infallible;
 
     fn attach(self, observer: impl Observer<I::Item, Infallible>, subscription: &Subscription) {
-        let (mut items, stream) = (self.items.into_iter(), subscription.clone());
+        let (mut items, mut pace) = (self.items.into_iter(), Pace::new());
+        let stream = Container::of(subscription);
         let action = self.scheduler.action(move |action, mut out: Guarded<_>| {
+            if let Some(gate) = pace.gate(&stream) {
+                let action = action.clone();
+                return (pace.pause(&stream))
+                    .wait(&gate, Kind::Stream, move || action.schedule(out));
+            }
             stream.protect(|| match items.next() {
                 Some(item) => {
                     out.on_next(item);

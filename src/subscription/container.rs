@@ -1,9 +1,12 @@
 //! A subscription with no work of its own, which only holds children and teardowns. A stream has
 //! one, and so does each part of a stream that can end before the rest.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::iter::successors;
 use std::rc::{Rc, Weak};
 
+use super::gate::Gates;
+use super::stall::Watch;
 use super::{Links, Node, Subscription};
 use crate::first_panic::{protect, CleanUp, FirstPanic};
 
@@ -13,7 +16,20 @@ pub(crate) struct Container {
     closed: Cell<bool>,
     /// Whether an observer has been tied to it.
     has_observer: Cell<bool>,
+    /// Whether a panic has ended the stream. Only the whole stream knows.
+    #[cfg(feature = "threads")]
+    pub(crate) has_panicked: Cell<bool>,
+    ignores_gates_above: Cell<bool>,
+    /// Whether a source that is pushed into has ever been subscribed to below it.
+    listens: Cell<bool>,
+    /// Whether it is an inner stream that holds one of a limited number of places.
+    is_inner: Cell<bool>,
+    has_listening_inner: Cell<bool>,
     links: Links,
+    /// The part that it is a part of.
+    parent: Weak<Container>,
+    pub(super) gates: OnceCell<Box<Gates>>,
+    pub(super) watch: OnceCell<Box<Watch>>,
     /// The whole stream, unless this is it.
     stream: Option<Weak<Container>>,
     /// Where the whole stream's subscription was made. A copy, since a part can outlive the whole.
@@ -39,7 +55,8 @@ impl Container {
     }
 
     /// A container for a new part of the same stream as `parent`.
-    pub(super) fn within(parent: &Subscription) -> Rc<Self> {
+    #[inline]
+    pub(crate) fn within(parent: &Subscription) -> Rc<Self> {
         let parent = Self::of(parent);
         let stream = parent
             .stream
@@ -47,6 +64,7 @@ impl Container {
             .unwrap_or_else(|| Rc::downgrade(&parent));
         Rc::new(Self {
             stream: Some(stream),
+            parent: Rc::downgrade(&parent),
             #[cfg(feature = "tracing")]
             at: parent.at.clone(),
             ..Self::default()
@@ -81,8 +99,56 @@ impl Container {
     }
 }
 
+/// What back-pressure needs to know of the tree.
+impl Container {
+    /// This part and those above it, as far as their gates concern it.
+    #[inline]
+    pub(crate) fn path(self: &Rc<Self>) -> impl Iterator<Item = Rc<Self>> {
+        successors(Some(self.clone()), |part| {
+            (part.parent.upgrade()).filter(|_| !part.ignores_gates_above.get())
+        })
+    }
+
+    pub(crate) fn ignore_gates_above(&self) {
+        self.ignores_gates_above.set(true);
+    }
+
+    #[inline]
+    pub(crate) fn note_inner(&self) {
+        self.is_inner.set(true);
+    }
+
+    #[inline]
+    pub(crate) fn listens(&self) -> bool {
+        self.listens.get()
+    }
+
+    pub(crate) fn has_listening_inner(&self) -> bool {
+        self.has_listening_inner.get()
+    }
+
+    /// Returns whether this gives some part its first inner stream that listens.
+    #[inline]
+    pub(crate) fn start_listening(self: &Rc<Self>) -> bool {
+        let (mut part, mut is_news) = (self.clone(), false);
+        while let Some(parent) = (!part.listens.replace(true))
+            .then(|| part.parent.upgrade())
+            .flatten()
+        {
+            is_news |= part.is_inner.get() && !parent.has_listening_inner.replace(true);
+            part = parent;
+        }
+        is_news
+    }
+}
+
 impl CleanUp for Container {
     fn clean_up(&self) {
+        #[cfg(feature = "threads")]
+        match self.stream.as_ref().and_then(Weak::upgrade) {
+            Some(stream) => stream.has_panicked.set(true),
+            None => self.has_panicked.set(true),
+        }
         self.end_stream();
     }
 }

@@ -1,19 +1,23 @@
-//! Cancellation and teardown.
+//! Cancellation, teardown and pausing.
 
 mod container;
+mod gate;
 mod guard;
 mod links;
 #[cfg(feature = "tracing")]
 mod origin;
+mod stall;
 
 use std::fmt;
 use std::rc::Rc;
 
-use crate::first_panic::on_panic;
+use crate::first_panic::{on_panic, CleanUp};
 pub(crate) use container::Container;
+pub(crate) use gate::{is_any_gate_closed, Behind, Gate, Kind, Spot};
 pub use guard::SubscriptionGuard;
 pub(crate) use links::Links;
 use links::Member;
+pub(crate) use stall::Stall;
 
 /// A handle that cancels some work and releases what it holds.
 ///
@@ -121,10 +125,17 @@ impl Subscription {
     /// Makes a subscription for one part of a stream. It ends with this one, and can end first.
     ///
     /// A source closes the subscription that it was given when it ends. An operator that outlives
-    /// its source therefore gives the source a child.
+    /// its source therefore gives the source a child. Whatever pauses a subscription pauses its parts.
     pub fn child(&self) -> Subscription {
         let child = Self(Container::within(self));
         self.add(child.clone());
+        child
+    }
+
+    /// A part whose sources go on, however far behind the stream's consumer is.
+    pub(crate) fn unpaused_child(&self) -> Subscription {
+        let child = self.child();
+        Container::of(&child).ignore_gates_above();
         child
     }
 
@@ -136,7 +147,7 @@ impl Subscription {
     /// Runs `work` for a stream. If it panics the whole stream ends, not only this part of it.
     #[inline(always)]
     pub(crate) fn protect(&self, work: impl FnOnce()) {
-        on_panic(work, || self.end_stream());
+        on_panic(work, || Container::of(self).clean_up());
     }
 
     /// Closes the whole stream that this is a part of.

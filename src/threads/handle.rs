@@ -1,4 +1,5 @@
 use super::receiver::DEFAULT_CAPACITY;
+use super::sender::Fate;
 use super::{channel, SendError, Sender};
 use crate::host::queue_microtask;
 use crate::observable::Observable;
@@ -40,7 +41,7 @@ impl Handle {
         let (sender, jobs) = channel(DEFAULT_CAPACITY);
         // A microtask each, so that one job's panic does not end the stream of the others.
         jobs.subscribe(|job: Job| drop(queue_microtask(job)));
-        Self(sender.ignoring_panics())
+        Self(sender.with_fate(Fate::Finished))
     }
 
     /// Posts `work`, and suspends the task while too much is waiting. See [`Sender::send`].

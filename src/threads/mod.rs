@@ -10,16 +10,22 @@
 //! | Send a pipeline's values to another thread's loop | [`send_to`](ThreadOperators::send_to) |
 //! | Run a closure on a loop from any thread | [`Handle`] |
 //!
-//! A loop stays alive while another thread can still send it values. Virtual time, and tokio's
-//! paused time, do not wait for other threads before they jump to the next timer.
+//! A loop stays alive while another thread can still send it values. While it waits for a busy
+//! worker, virtual time and tokio's paused time go at the speed of the real clock. They know nothing
+//! of threads of your own, and jump past those.
 
-mod backlog;
-mod channel_state;
 mod handle;
+mod job;
+mod outlet;
+mod pipe;
 mod pool;
+mod queue;
 mod receiver;
+mod runner;
 mod send_to;
 mod sender;
+mod waiting;
+mod wakers;
 mod worker;
 
 use crate::observable::Observable;
@@ -36,11 +42,15 @@ pub use worker::{is_cancelled, OnWorker};
 pub trait ThreadOperators: Observable {
     /// Subscribes to the source on a new thread, and observes it back on the subscriber's host.
     ///
-    /// The thread has an event loop of its own, so the source may use any scheduler. It waits
+    /// The thread has an event loop of its own, so the source may use any scheduler. It pauses
     /// whenever it is [`capacity`](OnWorker::capacity) values ahead. Unsubscribing stops it at its
     /// next value, or the next callback on its loop. See [`is_cancelled`] for work with neither.
     /// A panic on the thread comes out of the subscriber's loop, after the values before it.
     /// That loop stays alive until the stream ends or is unsubscribed, even for `never`.
+    ///
+    /// Other work that the pipeline schedules runs too, until the subscriber's loop is dropped, and
+    /// `run` waits for it. After unsubscribing, `run` waits for that work and for the pipeline's
+    /// teardowns for at most 3 seconds.
     ///
     /// The pipeline must be `Send`. To use an `Rc` or a subject in it, build it inside `defer`.
     ///
@@ -105,15 +115,12 @@ pub trait ThreadOperators: Observable {
     ///
     /// The subscription closes when the receiver has gone. If it closes first, without an ending,
     /// the receiver's loop panics rather than take half a stream for the whole. To stop early and
-    /// complete, use `take_until`.
+    /// complete, use `take_until`. A panic in the pipeline counts as one of its [`Sender`].
     ///
-    /// When the channel is full, a worker or a plain thread waits. A loop never does: it keeps the
-    /// values, in order and ahead of the ending, and sends them as room is made.
-    ///
-    /// # Panics
-    ///
-    /// If a loop would have to keep more than 2<sup>20</sup> values, or if the channel is full in a
-    /// tokio task with no loop. There, await [`Sender::send`].
+    /// When the channel is full, a source that can wait is paused. For any other, a worker or a
+    /// plain thread blocks. A loop never does: it puts the values in the channel all the same. Nor,
+    /// with the `tokio` feature, does a tokio task. That has no loop to resume a source, so to send
+    /// an endless one from there, await [`Sender::send`].
     ///
     /// # Examples
     ///
@@ -131,7 +138,7 @@ pub trait ThreadOperators: Observable {
     #[doc(alias = "observeOn")]
     #[track_caller]
     fn send_to(self, sender: Sender<Self::Item, Self::Error>) -> Subscription {
-        send_to::subscribe(self, sender, send_to::Unfinished::Report)
+        send_to::subscribe(self, sender)
     }
 }
 

@@ -1,14 +1,21 @@
+use std::fmt;
+use std::num::NonZero;
 use std::sync::Arc;
+use std::thread::{available_parallelism, Builder};
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use super::queue::{JobQueue, Priority};
+use super::runner::{self, Start};
+use crate::line::Ticket;
 
 /// A fixed number of threads for [`subscribe_on_pool`](super::ThreadOperators::subscribe_on_pool).
 ///
-/// A subscription holds one thread until its stream ends, and later ones wait their turn. So a
-/// pool suits work that finishes; give an endless stream a thread of its own. A pipeline that
-/// subscribes on the pool that it is running on gets an extra thread, and so cannot deadlock.
-/// Pools are like locks in this, though: if work on one pool subscribes on a second, work on the
-/// second must not subscribe on the first.
+/// It serves any number of subscriptions, endless ones included. Each starts on whichever thread is
+/// free and stays there. It uses that thread only while it has something to do, and an iterator
+/// makes way for others every 2 ms. A closure that does not return, such as a loop in `create` or an
+/// iterator that blocks, keeps the thread. Give that a thread of its own.
+///
+/// Work on a pool may subscribe on any pool, its own included. A thread that waits in a nested
+/// loop runs what that loop has subscribed to.
 ///
 /// Clones are handles to the same pool. Its threads end when the handles and the work have gone.
 ///
@@ -24,37 +31,73 @@ use rayon_core::{ThreadPool, ThreadPoolBuilder};
 /// EventLoop::new().run(|| answer.subscribe(|n| println!("{n}")));
 /// # assert_eq!(*OUT.lock().unwrap(), ["42"]);
 /// ```
-#[derive(Clone, Debug)]
-pub struct Pool(Arc<ThreadPool>);
+#[derive(Clone)]
+pub struct Pool(Arc<Open>);
+
+/// While this exists, more jobs may come.
+struct Open(Arc<JobQueue<Start>>);
+
+impl Drop for Open {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
 
 impl Pool {
     /// Starts `threads` threads.
     ///
     /// # Panics
     ///
-    /// If `threads` is zero, or the system refuses a thread.
+    /// If `threads` is zero or over 65,535, or the system refuses a thread.
+    #[track_caller]
     pub fn new(threads: usize) -> Self {
-        assert!(threads > 0, "a pool needs at least one thread");
-        Self::start(ThreadPoolBuilder::new().num_threads(threads))
+        assert!(
+            (1..=usize::from(u16::MAX)).contains(&threads),
+            "a pool needs at least one thread, and at most 65,535"
+        );
+        Self::start(threads, |n| Builder::new().name(format!("rx-pool-{n}")))
     }
 
-    fn start(builder: ThreadPoolBuilder) -> Self {
-        let pool = builder.thread_name(|n| format!("rx-pool-{n}")).build();
-        Self(Arc::new(pool.expect("cannot start the pool's threads")))
+    pub(super) fn of_its_own() -> Self {
+        Self::start(1, |_| Builder::new())
     }
 
-    pub(super) fn spawn(&self, job: impl FnOnce() + Send + 'static) {
-        self.0.spawn_fifo(job);
+    fn start(threads: usize, builder: fn(usize) -> Builder) -> Self {
+        let open = Open(Arc::new(JobQueue::new(threads)));
+        for index in 0..threads {
+            let queue = open.0.clone();
+            let started = builder(index).spawn(move || runner::run(queue, index));
+            started.expect("cannot start a worker's thread");
+        }
+        Self(Arc::new(open))
     }
 
-    pub(super) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+    pub(super) fn push(&self, job: Start, priority: Priority) -> Queued {
+        let queue = self.0 .0.clone();
+        let ticket = queue.push(job, priority);
+        Queued(queue, priority, ticket)
+    }
+}
+
+/// A job that a pool has been given.
+pub(super) struct Queued(Arc<JobQueue<Start>>, Priority, Ticket);
+
+impl Queued {
+    /// Drops the job if it has not started, and returns whether that was so.
+    pub(super) fn withdraw(&self) -> bool {
+        self.0.withdraw(self.1, self.2).is_some()
     }
 }
 
 /// One thread for each core.
 impl Default for Pool {
     fn default() -> Self {
-        Self::start(ThreadPoolBuilder::new())
+        Self::new(available_parallelism().map_or(1, NonZero::get))
+    }
+}
+
+impl fmt::Debug for Pool {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Pool").finish_non_exhaustive()
     }
 }

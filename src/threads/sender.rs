@@ -4,18 +4,21 @@ use std::convert::Infallible;
 use std::error::Error;
 use std::fmt;
 use std::future::poll_fn;
-use std::sync::atomic::{fence, Ordering};
-use std::sync::mpsc::{SyncSender, TrySendError};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::Arc;
 use std::task::{Context, Poll};
 
-use super::channel_state::{pauses, ChannelState, Failure};
-use super::worker::assert_may_wait;
+use super::job::with_worker;
+use super::pipe::{Ending, Pipe, Refused};
+use super::waiting::{may_block, InLine};
+use crate::sync::{lock, AtomicBool, Mutex};
 
 /// Sends values into a [`channel`](super::channel) from any thread or task.
 ///
-/// The stream completes when the last clone is dropped. A clone that is dropped by a panic makes
-/// the receiver's loop panic instead, so half a stream never passes for the whole.
+/// The stream completes when the last clone is dropped. One that is dropped by a panic does no harm
+/// while others carry on. If it is the last, the stream was cut short, and the receiver's loop panics
+/// so that half of it never passes for the whole. The exception is a clone that panics after another
+/// sender has sent values and finished: that is one failed task among many, whichever ends last.
 ///
 /// | When the channel is full | Method |
 /// |---|---|
@@ -35,51 +38,86 @@ use super::worker::assert_may_wait;
 /// assert_eq!(sender.try_send('c'), Err(SendError::Closed('c')));
 /// ```
 pub struct Sender<T, E = Infallible> {
-    values: SyncSender<T>,
-    /// Declared after `values`, so that a receiver woken by its drop finds `values` dropped too.
-    end: SendingEnd<E>,
+    group: Arc<Group<T, E>>,
+    is_clone: bool,
+    /// Read only by its owner, as it is dropped.
+    has_sent: AtomicBool,
+    /// How it ends, if dropping it is not to decide that.
+    fate: Option<Fate>,
 }
 
-struct SendingEnd<E> {
-    state: Arc<ChannelState<E>>,
-    reports_panics: bool,
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Fate {
+    Finished,
+    Panicked,
+    /// Its stream will send nothing more, and never end.
+    Silent,
 }
 
-impl<E> Drop for SendingEnd<E> {
+/// A sender and its clones. The stream ends when the last has gone.
+struct Group<T, E> {
+    pipe: Arc<Pipe<T, E>>,
+    record: Mutex<Record>,
+}
+
+#[derive(Default)]
+struct Record {
+    any_finished: bool,
+    any_silent: bool,
+    /// Whether the stream is cut short, should no other sender go after the last that did.
+    is_cut_short: bool,
+}
+
+impl<T, E> Drop for Sender<T, E> {
     fn drop(&mut self) {
-        // Orders the channel's disconnection before the check for a sleeping receiver.
-        fence(Ordering::SeqCst);
-        self.state.wake_receiver();
+        let unsaid = if std::thread::panicking() {
+            Fate::Panicked
+        } else {
+            Fate::Finished
+        };
+        let (fate, mut record) = (self.fate.unwrap_or(unsaid), lock(&self.group.record));
+        let has_worked = *self.has_sent.get_mut() || self.fate.is_some();
+        record.any_finished |= fate == Fate::Finished && has_worked;
+        record.any_silent |= fate == Fate::Silent;
+        record.is_cut_short = fate == Fate::Panicked && !(self.is_clone && record.any_finished);
     }
 }
 
-/// This runs before the fields are dropped, so the receiver cannot see completion first.
-impl<T, E> Drop for Sender<T, E> {
+impl<T, E> Drop for Group<T, E> {
     fn drop(&mut self) {
-        if self.end.reports_panics && std::thread::panicking() {
-            self.state().fail(Failure::Stopped);
-        }
+        let record = std::mem::take(&mut *lock(&self.record));
+        self.pipe.end(match record {
+            Record {
+                any_silent: true, ..
+            } => Ending::Silent,
+            Record {
+                is_cut_short: true, ..
+            } => Ending::CutShort,
+            _ => Ending::Complete,
+        });
     }
 }
 
 impl<T, E> Sender<T, E> {
-    pub(super) fn new(values: SyncSender<T>, state: Arc<ChannelState<E>>) -> Self {
-        let end = SendingEnd {
-            state,
-            reports_panics: true,
-        };
-        Self { values, end }
+    pub(super) fn new(pipe: Arc<Pipe<T, E>>) -> Self {
+        let record = Mutex::default();
+        Self {
+            group: Arc::new(Group { pipe, record }),
+            is_clone: false,
+            has_sent: AtomicBool::new(false),
+            fate: None,
+        }
     }
 
-    /// For an owner that reports a panic itself, or whose panics are not the receiver's business.
-    pub(super) fn ignoring_panics(mut self) -> Self {
-        self.end.reports_panics = false;
+    /// For an owner that knows better than a destructor does. Clones inherit it.
+    pub(super) fn with_fate(mut self, fate: Fate) -> Self {
+        self.fate = Some(fate);
         self
     }
 
     #[inline]
-    pub(super) fn state(&self) -> &Arc<ChannelState<E>> {
-        &self.end.state
+    pub(super) fn pipe(&self) -> &Arc<Pipe<T, E>> {
+        &self.group.pipe
     }
 
     /// Sends `value` if there is room.
@@ -89,46 +127,33 @@ impl<T, E> Sender<T, E> {
     /// If the channel is full or closed. The error holds the value.
     #[inline]
     pub fn try_send(&self, value: T) -> Result<(), SendError<T>> {
-        if self.is_closed() {
-            return Err(SendError::Closed(value));
+        match self.pipe().push(value, false) {
+            Ok(_) => self.has_sent.store(true, Relaxed),
+            Err(Refused::Full(value)) => return Err(SendError::Full(value)),
+            Err(Refused::Closed(value)) => return Err(SendError::Closed(value)),
         }
-        self.values.try_send(value).map_err(|error| match error {
-            TrySendError::Full(value) => SendError::Full(value),
-            TrySendError::Disconnected(value) => SendError::Closed(value),
-        })?;
-        self.state().wake_receiver();
         Ok(())
     }
 
-    /// Sends `value`, and suspends the task while the channel is full.
+    /// Sends `value`, and suspends the task while the channel is full. Room goes to the tasks that
+    /// wait in the order in which they came. Dropping the future sends nothing.
     ///
     /// # Errors
     ///
     /// If the channel is closed, or closes during the wait.
     pub async fn send(&self, value: T) -> Result<(), SendError<T>> {
-        let mut unsent = Some(value);
-        poll_fn(|cx| self.poll_send(cx, &mut unsent)).await
-    }
-
-    fn poll_send(
-        &self,
-        cx: &Context<'_>,
-        unsent: &mut Option<T>,
-    ) -> Poll<Result<(), SendError<T>>> {
-        let value = unsent.take().expect("a finished future is not polled");
-        let sent = match self.try_send(value) {
-            Err(SendError::Full(value)) => {
-                self.state().wait_for_room(cx.waker());
-                // Room may have been made, and offered, just before we joined the list.
-                self.try_send(value)
+        let (mut value, mut in_line) = (value, InLine::new(self.pipe()));
+        loop {
+            match self.try_send(value) {
+                Err(SendError::Full(unsent)) => value = unsent,
+                sent => return sent,
             }
-            sent => sent,
-        };
-        let Err(SendError::Full(value)) = sent else {
-            return Poll::Ready(sent);
-        };
-        *unsent = Some(value);
-        Poll::Pending
+            let has_room = |cx: &mut Context<'_>| match in_line.poll_room(cx.waker()) {
+                true => Poll::Ready(()),
+                false => Poll::Pending,
+            };
+            poll_fn(has_room).await;
+        }
     }
 
     /// Sends `value`, and blocks the thread while the channel is full.
@@ -142,45 +167,43 @@ impl<T, E> Sender<T, E> {
     /// If it would have to block a loop that is not a worker's or, with the `tokio` feature, a
     /// thread that runs tokio's tasks.
     #[inline]
-    pub fn blocking_send(&self, value: T) -> Result<(), SendError<T>> {
-        match self.try_send(value) {
-            Err(SendError::Full(value)) => self.wait_to_send(value),
-            sent => sent,
-        }
-    }
-
-    #[cold]
-    fn wait_to_send(&self, mut value: T) -> Result<(), SendError<T>> {
-        assert_may_wait();
-        // A busy receiver makes room in nanoseconds, and being woken by it costs microseconds.
-        for () in pauses() {
+    #[track_caller]
+    pub fn blocking_send(&self, mut value: T) -> Result<(), SendError<T>> {
+        let mut in_line = InLine::new(self.pipe());
+        loop {
             match self.try_send(value) {
                 Err(SendError::Full(unsent)) => value = unsent,
                 sent => return sent,
             }
+            assert!(
+                with_worker(|_| ()).is_some() || may_block(),
+                "the channel is full, and an event loop or a tokio task must not wait for room: \
+                 await `Sender::send`, or use `send_to`"
+            );
+            in_line.block();
         }
-        let sent = self.values.send(value);
-        self.state().wake_receiver();
-        sent.map_err(|error| SendError::Closed(error.0))
     }
 
     /// Ends the stream with `error`, after the values sent so far, and closes the channel.
     pub fn error(self, error: E) {
-        self.state().fail(Failure::Error(error));
+        self.pipe().end(Ending::Error(error));
     }
 
     /// Whether the receiver has gone or the stream has failed, so that no value can be sent.
     #[inline]
     pub fn is_closed(&self) -> bool {
-        self.state().is_refusing()
+        self.pipe().is_closed()
     }
 }
 
 impl<T, E> Clone for Sender<T, E> {
     fn clone(&self) -> Self {
-        let mut clone = Self::new(self.values.clone(), self.state().clone());
-        clone.end.reports_panics = self.end.reports_panics;
-        clone
+        Self {
+            group: self.group.clone(),
+            is_clone: true,
+            has_sent: AtomicBool::new(false),
+            fate: self.fate,
+        }
     }
 }
 

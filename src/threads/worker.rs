@@ -1,16 +1,24 @@
-//! Running a pipeline on another thread, under a loop of its own.
+//! The subscriber's side of a pipeline that runs on another thread.
 
-use std::cell::RefCell;
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::panic::resume_unwind;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::task::{Context, Poll, Waker};
+use std::time::{Duration, Instant};
 
-use super::channel_state::Failure;
-use super::receiver::DEFAULT_CAPACITY;
-use super::send_to::{self, Unfinished};
-use super::{channel, Pool, Sender};
-use crate::host::{self, EventLoop};
+use super::job::{self, with_worker};
+use super::pipe::{Pipe, Worker};
+use super::pool::Queued;
+use super::queue::Priority;
+use super::receiver::{checked, DEFAULT_CAPACITY};
+use super::{runner, Pool, Receiver};
+use crate::host::{self, Awaiting, Errands, Leaver, Leaving};
 use crate::observable::{Observable, Observer};
+use crate::sources::{pump, Pull, Pulled};
 use crate::Subscription;
+
+/// How long `run` waits for a worker that was cancelled.
+const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(3);
 
 /// The observable that [`subscribe_on_thread`](super::ThreadOperators::subscribe_on_thread) and
 /// [`subscribe_on_pool`](super::ThreadOperators::subscribe_on_pool) return.
@@ -31,8 +39,15 @@ impl<S> OnWorker<S> {
         }
     }
 
-    /// Sets the size of the [`channel`] between the two threads. The default is 1,024 values.
+    /// Sets the size of the [`channel`](super::channel) between the two threads. The default is
+    /// 1,024 values.
+    ///
+    /// # Panics
+    ///
+    /// Unless `capacity` is from 1 to 2<sup>24</sup>.
+    #[track_caller]
     pub fn capacity(self, capacity: usize) -> Self {
+        let capacity = checked(capacity);
         Self { capacity, ..self }
     }
 }
@@ -42,72 +57,114 @@ impl<S: Observable<Item: Send, Error: Send> + Send> Observable for OnWorker<S> {
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
-        let (sender, receiver) = channel(self.capacity);
-        receiver.attach(observer, subscription);
-        let mut pools = with_worker(|worker| worker.pools.clone()).unwrap_or_default();
-        // Waiting for a thread of a pool while holding one could wait for ever.
-        let pool = self
-            .pool
-            .filter(|pool| !pools.iter().any(|held| held.is(pool)));
-        pools.extend(pool.clone());
-        let source = self.source;
+        // No job is started for a subscriber that could never hear from it.
+        drop(host::current());
+        let (pipe, source) = (Arc::new(Pipe::new(self.capacity)), self.source);
         trace!(let source = crate::observable::SubscribedAt(source, subscription.at()));
-        let job = move || work(source, sender.ignoring_panics(), pools);
-        match pool {
-            Some(pool) => pool.spawn(job),
-            None => drop(std::thread::spawn(job)),
-        }
+        // A loop on a worker that is not the worker's own is one that blocks it.
+        let is_awaited = runner::is_runner() && with_worker(|it| it.is_awaited) != Some(false);
+        let priority = if is_awaited {
+            Priority::Awaited
+        } else {
+            Priority::Ordinary
+        };
+        let receiver = Receiver::new(pipe.clone());
+        let start = Box::new(move |waker| job::start(source, pipe, is_awaited, waker));
+        let from_worker = FromWorker {
+            receiver,
+            job: self
+                .pool
+                .unwrap_or_else(Pool::of_its_own)
+                .push(start, priority),
+            errands: Errands::of_running_loop(),
+            was_polled: false,
+            awaiting: None,
+        };
+        pump(from_worker, observer, subscription);
     }
 }
 
-// ANCHOR: work
-/// The whole life of a worker. Dropping `sender` at the end is what completes the stream.
-fn work<S: Observable>(source: S, sender: Sender<S::Item, S::Error>, pools: Vec<Pool>) {
-    let outcome = catch_unwind(AssertUnwindSafe(|| {
-        if sender.is_closed() {
+struct FromWorker<T: 'static, E: 'static> {
+    receiver: Receiver<T, E>,
+    job: Queued,
+    /// Those of the loop that it was subscribed in, and then of the one that first polled it.
+    errands: Option<Rc<Errands>>,
+    was_polled: bool,
+    /// Keeps a virtual clock from jumping, for as long as the next move is the worker's.
+    awaiting: Option<Awaiting>,
+}
+
+impl<T, E> Pull<T, E> for FromWorker<T, E> {
+    #[inline]
+    fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>> {
+        if self.awaiting.is_none() {
+            self.await_worker();
+        }
+        let pulled = self.receiver.pull(cx);
+        if pulled.is_pending() && self.receiver.pipe().is_drained_and_idle() {
+            self.awaiting = None;
+        }
+        pulled
+    }
+
+    fn pause(&mut self) {
+        self.awaiting = None;
+    }
+}
+
+impl<T, E> FromWorker<T, E> {
+    fn await_worker(&mut self) {
+        if !std::mem::replace(&mut self.was_polled, true) {
+            self.errands = Errands::of_running_loop();
+        }
+        self.awaiting = self.errands.as_ref().map(Errands::await_worker);
+    }
+}
+
+/// The stream is over, and the loop now waits for what else the worker has to do.
+impl<T, E> Drop for FromWorker<T, E> {
+    fn drop(&mut self) {
+        let pipe = self.receiver.pipe();
+        if self.job.withdraw() || pipe.has_left() {
             return;
         }
-        let event_loop = EventLoop::new();
-        let subscription = event_loop.enter(|| {
-            become_worker(&sender, pools);
-            send_to::subscribe(source, sender.clone(), Unfinished::LeaveToWorker)
-        });
-        while !subscription.is_closed() && event_loop.step() {}
-    }));
-    if let Err(panic) = outcome {
-        sender.state().fail(Failure::Panic(panic));
+        pipe.close();
+        let leaver = Leaver {
+            deadline: (pipe.is_unwanted()).then(|| Instant::now() + TIME_TO_CLEAN_UP),
+            worker: Box::new(Leftovers(pipe.clone())),
+        };
+        if let Some(errands) = &self.errands {
+            errands.see_off(leaver);
+        }
     }
 }
-// ANCHOR_END: work
 
-/// What a worker's loop knows, and other loops do not.
-struct Worker {
-    is_cancelled: Box<dyn Fn() -> bool>,
-    /// The pools of this worker and of the workers that wait for it.
-    pools: Vec<Pool>,
+struct Leftovers<T, E>(Arc<Pipe<T, E>>);
+
+impl<T, E> Leaving for Leftovers<T, E> {
+    fn has_left(&self) -> bool {
+        self.0.has_left()
+    }
+
+    fn poll_left(&self, waker: &Waker) -> bool {
+        let has_gone = self.0.poll_gone(waker);
+        if let Some(panic) = has_gone.then(|| self.0.take_panic()).flatten() {
+            resume_unwind(panic);
+        }
+        has_gone
+    }
 }
 
-fn slot() -> Rc<RefCell<Option<Worker>>> {
-    thread_local!(static WORKER: host::Local<RefCell<Option<Worker>>> = const { host::Local::new() });
-    host::local(&WORKER, Rc::default)
-}
-
-fn with_worker<R>(read: impl FnOnce(&Worker) -> R) -> Option<R> {
-    slot().borrow().as_ref().map(read)
-}
-
-fn become_worker<T, E: 'static>(sender: &Sender<T, E>, pools: Vec<Pool>) {
-    let state = sender.state().clone();
-    slot().replace(Some(Worker {
-        is_cancelled: Box::new(move || state.is_refusing()),
-        pools,
-    }));
+impl<T, E> Drop for Leftovers<T, E> {
+    fn drop(&mut self) {
+        self.0.set_worker(Worker::Dismissed);
+    }
 }
 
 /// Whether this code runs on a worker whose subscriber has gone.
 ///
-/// A worker notices that by itself when it sends a value or returns to its loop. Work that does
-/// neither for a long time should ask.
+/// A worker notices that by itself when it sends a value, takes one from an iterator or returns to
+/// its loop. Work that does none of these for a long time should ask.
 ///
 /// # Examples
 ///
@@ -133,24 +190,4 @@ fn become_worker<T, E: 'static>(sender: &Sender<T, E>, pools: Vec<Pool>) {
 /// ```
 pub fn is_cancelled() -> bool {
     with_worker(|worker| (worker.is_cancelled)()).unwrap_or(false)
-}
-
-pub(super) fn is_worker() -> bool {
-    with_worker(|_| ()).is_some()
-}
-
-/// Panics on a thread that others rely on to keep turning.
-pub(super) fn assert_may_wait() {
-    if is_worker() {
-        return;
-    }
-    assert!(
-        !host::is_running(),
-        "the channel is full, and an event loop must not wait for room: give the channel a larger \
-         capacity, await `Sender::send`, or run this pipeline with `subscribe_on_thread`"
-    );
-    // Only tokio knows which of its threads may block. This call returns at once on those that
-    // may, and panics with tokio's own message on the others.
-    #[cfg(feature = "tokio")]
-    drop(tokio::sync::Mutex::new(()).blocking_lock());
 }

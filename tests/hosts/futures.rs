@@ -22,7 +22,7 @@ on_every_host! {
         first_and_last_values,
         switching_drops_the_call_in_progress,
         a_stream_yields_values_then_the_error,
-        overflow_is_reported_and_unsubscribes,
+        a_full_buffer_loses_nothing,
         a_source_that_vanishes_is_reported,
     ],
     native: [a_panic_in_a_future_reaches_the_caller_and_its_reader],
@@ -128,9 +128,9 @@ async fn a_stream_yields_values_then_the_error() {
     assert_eq!(last.await, broke);
 }
 
-async fn overflow_is_reported_and_unsubscribes() {
-    let items: Vec<_> = from_iter(0..).into_stream(2).collect().await;
-    assert_eq!(items, [Ok(0), Ok(1), Err(AwaitError::Overflow)]);
+async fn a_full_buffer_loses_nothing() {
+    let items: Vec<_> = from_iter(0..5).into_stream(2).collect().await;
+    assert_eq!(items, [0, 1, 2, 3, 4].map(Ok));
     let exactly_full: Vec<_> = of([0, 1]).into_stream(2).collect().await;
     assert_eq!(exactly_full, [Ok(0), Ok(1)]);
 }

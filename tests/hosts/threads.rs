@@ -316,14 +316,11 @@ fn one_loop_feeds_another_until_that_one_has_had_enough() {
 }
 
 #[test]
-fn a_loop_refuses_to_wait_for_room_or_to_keep_values_without_end() {
-    let (sender, _values) = channel(1);
+fn a_loop_refuses_to_block_for_room() {
+    let (sender, _values) = channel::<_, ()>(1);
     let blocking = || (0..2).for_each(|n| sender.blocking_send(n).unwrap());
-    let endless = || drop(from_iter(0..).send_to(sender.clone()));
-    for program in [&blocking as &dyn Fn(), &endless] {
-        let message = panic_message(|| EventLoop::new().run(program));
-        assert!(message.contains("must not wait"), "{message}");
-    }
+    let message = panic_message(|| EventLoop::new().run(blocking));
+    assert!(message.contains("must not wait"), "{message}");
 }
 
 async fn a_loop_sends_a_burst_into_its_own_small_channel() {
@@ -403,15 +400,17 @@ mod with_tokio {
 
     #[tokio::test]
     async fn only_tokios_blocking_threads_wait_for_room() {
-        let (sender, _values) = channel(1);
-        let task = tokio::spawn(async { drop(of([1, 2]).send_to(sender)) });
+        let (sender, _values) = channel::<_, ()>(1);
+        let task = tokio::spawn(async move { [1, 2].map(|n| sender.blocking_send(n)) });
         assert!(task.await.unwrap_err().is_panic());
 
-        let (sender, values) = channel(1);
-        tokio::task::spawn_blocking(|| drop(from_iter(0..100).send_to(sender)));
-        assert_eq!(
-            TokioLoop::new().run_async(count_in_order(values)).await,
-            100
-        );
+        let ((sender, values), made) = (channel(1), Arc::new(AtomicUsize::new(0)));
+        let counter = made.clone();
+        let source = from_iter(0..100).tap(move |_| _ = counter.fetch_add(1, SeqCst));
+        tokio::task::spawn_blocking(|| drop(source.send_to(sender)));
+        thread::sleep(ms(20));
+        let values = values.tap(move |n| assert!(made.load(SeqCst) <= n + 3));
+        let count = TokioLoop::new().run_async(count_in_order(values)).await;
+        assert_eq!(count, 100);
     }
 }

@@ -11,16 +11,17 @@ use super::timers::{Tick, Timers};
 use super::wakeups::Wakeups;
 use crate::first_panic::FirstPanic;
 use crate::host::home::refuse;
-use crate::host::{FrameId, Host, MicrotaskId, Task, TimerId};
+use crate::host::{Errands, FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::line::{Line, Ticket};
 use crate::Subscription;
 
 pub(super) struct Agenda {
     pub(super) clock: Clock,
+    pub(super) errands: Rc<Errands>,
     microtasks: RefCell<Line<Rc<dyn Task>>>,
     timers: RefCell<Timers>,
     frames: RefCell<Frames>,
-    wakeups: Rc<Wakeups>,
+    pub(super) wakeups: Rc<Wakeups>,
     just_woke: Cell<bool>,
     /// The time when the last wake-up returned, and how many timers had been armed by then.
     last_woke: Cell<(Duration, u64)>,
@@ -39,11 +40,12 @@ pub(super) enum Cause {
 impl Agenda {
     pub(super) fn new(clock: Clock) -> Self {
         Self {
+            errands: Errands::new(!matches!(clock, Clock::Real(_) | Clock::Virtual(_))),
             clock,
             microtasks: RefCell::default(),
             timers: RefCell::default(),
             frames: RefCell::default(),
-            wakeups: Wakeups::new(),
+            wakeups: Rc::default(),
             just_woke: Cell::new(false),
             last_woke: Cell::default(),
             shut_down: Cell::new(false),
@@ -103,9 +105,29 @@ impl Agenda {
         if self.wakeups.is_empty() || self.has_overdue() {
             return None;
         }
-        let task = self.wakeups.wait(|| self.clock.real_time_until(time))?;
+        let task = self.wakeups.wait(|| self.real_time_until(time))?;
+        self.keep_up_with_workers(time);
         self.just_woke.set(true);
         Some(task)
+    }
+
+    fn real_time_until(&self, time: Duration) -> Duration {
+        match self.keep_up_with_workers(time) {
+            true => time.saturating_sub(self.now()),
+            false => self.clock.real_time_until(time),
+        }
+    }
+
+    /// While a worker is busy, a virtual clock follows the real one. Returns whether it does.
+    fn keep_up_with_workers(&self, limit: Duration) -> bool {
+        let real = self
+            .clock
+            .is_virtual()
+            .then(|| self.errands.real_time(self.now()));
+        let real = real
+            .flatten()
+            .inspect(|it| self.clock.wait_until(limit.min(*it)));
+        real.is_some()
     }
 
     fn has_overdue(&self) -> bool {
@@ -126,7 +148,7 @@ impl Agenda {
     }
 
     /// Has `driver` woken by the next wake-up. Returns `false` if one is already waiting.
-    #[cfg(feature = "tokio")]
+    #[cfg(any(feature = "tokio", feature = "threads"))]
     pub(super) fn park(&self, driver: &Waker) -> bool {
         self.wakeups.is_empty() || self.wakeups.park(driver)
     }
@@ -144,6 +166,7 @@ impl Agenda {
             }
         }
         self.shut_down.set(true);
+        self.errands.dismiss_all();
         failure.resume_unless_unwinding();
     }
 

@@ -4,6 +4,7 @@ mod agenda;
 mod clock;
 mod deadlines;
 mod frames;
+mod inbox;
 mod timers;
 #[cfg(feature = "tokio")]
 mod tokio_loop;
@@ -12,9 +13,10 @@ mod wakeups;
 use std::cell::Cell;
 use std::fmt;
 use std::rc::Rc;
+use std::task::Waker;
 use std::time::{Duration, Instant};
 
-use super::{Host, HostContext};
+use super::{block_until, Host, HostContext};
 use agenda::{Agenda, Cause};
 use clock::{Clock, NEVER};
 #[cfg(feature = "tokio")]
@@ -67,7 +69,8 @@ impl EventLoop {
         Self::on(Clock::Real(Instant::now()), u64::MAX)
     }
 
-    /// Makes a loop whose clock starts at zero and jumps to whatever is due next.
+    /// Makes a loop whose clock starts at zero and jumps to whatever is due next. Only while it
+    /// waits for a busy worker does it go at the speed of the real clock.
     ///
     /// Endless work cannot hang it: see [`callback_limit`](Self::callback_limit).
     pub fn virtual_time() -> Self {
@@ -152,10 +155,11 @@ impl EventLoop {
             }
         }
         let restore = Restore(&self.running, self.running.replace(true));
-        crate::first_panic::with_guard(Some(restore), || self.context.enter(program))
+        let program = || self.agenda.errands.enter(|| self.context.enter(program));
+        crate::first_panic::with_guard(Some(restore), || without_budget(program))
     }
 
-    /// Runs callbacks until nothing is pending.
+    /// Runs callbacks until nothing is pending, and waits for its workers to finish.
     #[doc(alias = "flush")]
     pub fn run_until_idle(&self) {
         self.run_until(NEVER);
@@ -191,6 +195,44 @@ impl EventLoop {
         self.drive(|| self.run_callbacks(deadline));
         if deadline != NEVER && (self.agenda.clock.is_virtual() || !self.is_idle()) {
             self.agenda.clock.wait_until(deadline);
+        }
+        if deadline == NEVER {
+            self.wait_for_leavers();
+        }
+    }
+
+    fn wait_for_leavers(&self) {
+        let errands = &self.agenda.errands;
+        while let Some(patience) = errands.poll_leavers(Waker::noop()) {
+            let count = errands.leavers();
+            block_until(patience, |waker| {
+                errands.poll_leavers(waker).is_none() || errands.leavers() != count
+            });
+        }
+    }
+
+    /// Runs what is due for as long as it may `go_on`, for a thread that has other loops to run.
+    /// Returns how long that may wait unless `driver` is woken, or `None` if nothing is pending.
+    #[cfg(feature = "threads")]
+    pub(crate) fn run_due(
+        &self,
+        driver: &Waker,
+        mut go_on: impl FnMut() -> bool,
+    ) -> Option<Duration> {
+        let agenda = &self.agenda;
+        let has_more = self.drive(|| loop {
+            match go_on() {
+                true if agenda.run_next(self.now()).is_some() => {}
+                go_on => break !go_on,
+            }
+        });
+        if has_more || !agenda.park(driver) {
+            return Some(Duration::ZERO);
+        }
+        match agenda.next_due() {
+            Some((due, _)) => Some(due.saturating_sub(self.now())),
+            None if agenda.is_idle() => agenda.errands.poll_leavers(driver),
+            None => Some(NEVER),
         }
     }
 
@@ -258,6 +300,24 @@ impl EventLoop {
             self.now(),
         );
     }
+}
+
+/// Tokio refills a task's budget only when the task returns, and a loop that blocks it never does.
+#[cfg(feature = "tokio")]
+fn without_budget<R>(work: impl FnOnce() -> R) -> R {
+    use std::future::Future;
+    use std::task::{Context, Poll};
+
+    let work = std::pin::pin!(tokio::task::coop::unconstrained(async { work() }));
+    match work.poll(&mut Context::from_waker(Waker::noop())) {
+        Poll::Ready(result) => result,
+        Poll::Pending => unreachable!("it awaits nothing"),
+    }
+}
+
+#[cfg(not(feature = "tokio"))]
+fn without_budget<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }
 
 /// Microtasks and wake-ups have no deadline, so an endless stream of them could hold a bounded

@@ -8,16 +8,21 @@ use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
+use tokio::task::coop::has_budget_remaining;
 use tokio::time::{sleep, Instant, Sleep};
 
 use super::agenda::Agenda;
-use super::clock::Clock;
+use super::clock::{Clock, NEVER};
+use crate::host::blocking::HELP;
 use crate::host::{FrameId, Host, HostContext, MicrotaskId, Task, TimerId};
 use crate::Subscription;
 
 // One poll runs at most this many callbacks, and starts none after this long.
 const CALLBACKS_PER_POLL: usize = 128;
 const TIME_PER_POLL: Duration = Duration::from_millis(1);
+
+/// The least step of tokio's timers.
+const TICK: Duration = Duration::from_millis(1);
 
 /// Tokio's timers do not reach every `Duration`, so a longer wait is taken in parts.
 const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 3600);
@@ -84,7 +89,7 @@ impl TokioLoop {
     /// Runs `program` with this loop as the current host, and leaves what it schedules pending.
     /// Another local task may call this while the loop is running.
     pub fn enter<R>(&self, program: impl FnOnce() -> R) -> R {
-        self.context.enter(program)
+        (self.host.agenda.errands).enter(|| self.context.enter(program))
     }
 
     /// Runs `program` with this loop as the current host, then runs the loop until it is idle.
@@ -99,8 +104,8 @@ impl TokioLoop {
         result
     }
 
-    /// Runs callbacks until nothing is pending. Dropping this future pauses the loop and loses
-    /// nothing, so `tokio::time::timeout` makes it a bounded run.
+    /// Runs callbacks until nothing is pending, and waits for its workers to finish. Dropping this
+    /// future pauses the loop and loses nothing, so `tokio::time::timeout` makes it a bounded run.
     pub async fn run_until_idle(&self) {
         let (_running, mut alarm) = (self.claim(), pin!(sleep(Duration::ZERO)));
         poll_fn(|cx| self.enter(|| self.poll_idle(cx, alarm.as_mut()))).await;
@@ -127,12 +132,20 @@ impl TokioLoop {
     /// ```
     pub async fn run_async<F: Future>(&self, program: F) -> F::Output {
         let (_running, mut alarm) = (self.claim(), pin!(sleep(Duration::ZERO)));
-        let mut program = pin!(program);
+        let (mut program, mut loop_goes_first) = (pin!(program), false);
         poll_fn(|cx| {
             self.enter(|| {
+                // Being idle is no reason to stop: `program` may schedule more.
+                if loop_goes_first {
+                    let _ = self.poll_idle(cx, alarm.as_mut());
+                }
                 let outcome = program.as_mut().poll(cx);
-                if outcome.is_pending() {
-                    // Being idle is no reason to stop: `program` may schedule more.
+                // Neither may take all of tokio's budget every time.
+                loop_goes_first = !loop_goes_first && !has_budget_remaining();
+                if outcome.is_pending() && !has_budget_remaining() {
+                    cx.waker().wake_by_ref();
+                }
+                if outcome.is_pending() && !loop_goes_first {
                     let _ = self.poll_idle(cx, alarm.as_mut());
                 }
                 outcome
@@ -154,6 +167,9 @@ impl TokioLoop {
             if agenda.run_next(now).is_none() {
                 return self.poll_wait(cx, alarm);
             }
+            if !has_budget_remaining() {
+                break;
+            }
         }
         cx.waker().wake_by_ref();
         Poll::Pending
@@ -163,9 +179,22 @@ impl TokioLoop {
     /// Three things end a wait: the next deadline, a wake-up, and a new call to the host.
     fn poll_wait(&self, cx: &mut Context<'_>, mut alarm: Pin<&mut Sleep>) -> Poll<()> {
         let agenda = &self.host.agenda;
+        let leaving = agenda
+            .is_idle()
+            .then(|| agenda.errands.poll_leavers(cx.waker()));
+        let (is_done, leaving) = (leaving == Some(None), leaving.flatten());
+        let helping = if is_done {
+            NEVER
+        } else {
+            HELP.get()(cx.waker(), Duration::ZERO)
+        };
+        let patience = leaving.unwrap_or(NEVER).min(helping);
+        let due = agenda.next_due().map_or(NEVER, |(due, _)| due);
+        let due = due.min(self.now().saturating_add(patience));
+        let due = due.min(self.slow_paused_time(leaving.is_some()).unwrap_or(NEVER));
         self.host.driver.set(Some(cx.waker().clone()));
         let mut more_now = !agenda.park(cx.waker());
-        if let Some((due, _)) = agenda.next_due() {
+        if due != NEVER {
             let due = self.start + due.min(self.now() + LONGEST_SLEEP);
             if alarm.deadline() != due {
                 alarm.as_mut().reset(due);
@@ -174,14 +203,31 @@ impl TokioLoop {
         } else {
             // Paused time would jump to an alarm that was left set.
             alarm.set(sleep(Duration::ZERO));
-            if agenda.is_idle() {
+            if is_done {
                 return Poll::Ready(());
             }
+            more_now |= leaving.is_none() && agenda.is_idle();
         }
         if more_now {
             cx.waker().wake_by_ref();
         }
         Poll::Pending
+    }
+
+    /// Paused time jumps to the next timer as soon as every task waits. So while a worker is busy
+    /// we spend a tick of real time, and return a time for the alarm that is no further off.
+    fn slow_paused_time(&self, has_leavers: bool) -> Option<Duration> {
+        let (agenda, now) = (&self.host.agenda, self.now());
+        let real = agenda.errands.real_time(now);
+        if !(has_leavers || real.is_some()) || !is_paused() {
+            return None;
+        }
+        let ahead = real.map_or(Duration::ZERO, |real| real.saturating_sub(now));
+        match real {
+            Some(_) => agenda.wakeups.block(TICK.saturating_sub(ahead)),
+            None => std::thread::sleep(TICK),
+        }
+        Some(now + TICK)
     }
 
     /// There is room for one driver's waker, so a second driver would leave the first asleep.
@@ -198,6 +244,13 @@ impl TokioLoop {
         );
         Running(&self.running)
     }
+}
+
+/// Whether tokio's clock stands still while the real one moves.
+fn is_paused() -> bool {
+    let (before, real) = (Instant::now(), std::time::Instant::now());
+    while real.elapsed().is_zero() {}
+    Instant::now() == before
 }
 
 impl Default for TokioLoop {

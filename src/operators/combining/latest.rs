@@ -114,7 +114,8 @@ where
     }
 }
 
-/// Subscribes to an input whose error ends the stream, and whose completion does not.
+/// Subscribes to an input whose error ends the stream, and whose completion does not. Its values
+/// fill no queue and may be urgent, so it is never paused.
 pub(super) fn watch<T, S: Observable>(
     input: S,
     out: &Subscriber<T, S::Error>,
@@ -125,5 +126,5 @@ pub(super) fn watch<T, S: Observable>(
             out.error(error);
         }
     });
-    input.attach(observer, &out.subscription().child());
+    input.attach(observer, &out.subscription().unpaused_child());
 }

@@ -1,11 +1,12 @@
 //! `merge` and `concat`: a list of sources, all at once or one at a time.
 
-use std::convert::identity;
+use std::convert::{identity, Infallible};
 
 use super::{CombiningOperators, Either};
 use crate::observable::{List, Observable, Observer, Plan, Shape, Source};
 use crate::operators::BasicOperators;
 use crate::sources::from_iter;
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// Subscribes to every source at once, and sends their values as they come.
@@ -24,10 +25,8 @@ use crate::Subscription;
 /// ```
 #[doc(alias = "mergeAll")]
 pub fn merge<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
-    MergeAll {
-        sources,
-        limit: usize::MAX,
-    }
+    let in_turn = false;
+    MergeAll { sources, in_turn }
 }
 
 /// Subscribes to each source when the one before it has completed.
@@ -48,7 +47,8 @@ pub fn merge<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
 /// ```
 #[doc(alias = "concatAll")]
 pub fn concat<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
-    MergeAll { sources, limit: 1 }
+    let in_turn = true;
+    MergeAll { sources, in_turn }
 }
 
 /// The observable that the functions [`merge`] and [`concat()`] return.
@@ -56,7 +56,7 @@ pub fn concat<I: IntoIterator<Item: Observable>>(sources: I) -> MergeAll<I> {
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct MergeAll<I> {
     sources: I,
-    limit: usize,
+    in_turn: bool,
 }
 
 impl<S: Observable, I: IntoIterator<Item = S> + 'static> Observable for MergeAll<I> {
@@ -64,21 +64,35 @@ impl<S: Observable, I: IntoIterator<Item = S> + 'static> Observable for MergeAll
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
-        if self.limit == 1 {
+        if self.in_turn {
             return self.into_plan().attach(observer, subscription);
         }
-        from_iter(self.sources)
+        Unpaused(self.sources.into_iter())
             .fallible()
             .merge_map(identity)
-            .limit(self.limit)
             .attach(observer, subscription);
     }
 
     fn into_plan(self) -> Plan<S::Item, S::Error> {
-        Plan(match self.limit {
-            1 => Shape::Concat(plans_of(self.sources.into_iter().map(S::into_source))),
-            _ => Shape::Source(Source::new(self)),
+        Plan(match self.in_turn {
+            true => Shape::Concat(plans_of(self.sources.into_iter().map(S::into_source))),
+            false => Shape::Source(Source::new(self)),
         })
+    }
+}
+
+/// A list that is read to its end, if it is known to have one, since a subject in it cannot wait.
+struct Unpaused<I>(I);
+
+impl<I: Iterator + 'static> Observable for Unpaused<I> {
+    type Item = I::Item;
+    type Error = Infallible;
+
+    fn attach(self, observer: impl Observer<I::Item, Infallible>, subscription: &Subscription) {
+        if self.0.size_hint().1.is_some() {
+            Container::of(subscription).ignore_gates_above();
+        }
+        from_iter(self.0).attach(observer, subscription);
     }
 }
 
@@ -99,9 +113,9 @@ const MOST_AT_ONCE: usize = 1024;
 pub struct Merge<A, B>(MergeAll<[Either<A, B>; 2]>);
 
 impl<A, B> Merge<A, B> {
-    pub(super) fn new(first: A, second: B, limit: usize) -> Self {
+    pub(super) fn new(first: A, second: B, in_turn: bool) -> Self {
         let sources = [Either::First(first), Either::Second(second)];
-        Self(MergeAll { sources, limit })
+        Self(MergeAll { sources, in_turn })
     }
 }
 

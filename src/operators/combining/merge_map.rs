@@ -2,7 +2,8 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::observable::{stateful, Observable, Observer, Subscriber};
+use crate::observable::{noting_listeners, stateful, Observable, Observer, Subscriber};
+use crate::subscription::{Behind, Container, Gate, Node};
 use crate::Subscription;
 
 /// The observable that [`merge_map`](super::CombiningOperators::merge_map) and
@@ -16,7 +17,9 @@ pub struct MergeMap<S, F> {
 }
 
 impl<S, F> MergeMap<S, F> {
-    /// Runs at most `limit` inner observables at once. Further values wait, without a bound.
+    /// Runs at most `limit` inner observables at once. While that many run, a source that can wait
+    /// is paused. The values of any other queue, without a bound but for a
+    /// [`backlog`](crate::operators::SchedulingOperators::backlog).
     ///
     /// # Panics
     ///
@@ -39,12 +42,18 @@ where
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<N::Item, S::Error>, subscription: &Subscription) {
+        let (out, part) = (
+            Subscriber::new(observer, subscription),
+            subscription.child(),
+        );
         let merger = Rc::new(Merger {
-            out: Subscriber::new(observer, subscription),
+            out,
+            gate: Gate::new(Container::of(&part)),
             project: Cell::new(Some(self.project)),
             waiting: RefCell::default(),
             limit: self.limit,
             active: Cell::new(0),
+            lost: Cell::new(0),
             depth: Cell::new(0),
             source_done: Cell::new(false),
         });
@@ -59,7 +68,7 @@ where
                 merger.carry_on(ending);
             },
         );
-        self.source.attach(observer, &subscription.child());
+        self.source.attach(observer, &part);
     }
 }
 
@@ -69,11 +78,14 @@ const MAX_DEPTH: usize = 16;
 
 struct Merger<V, N: Observable, F> {
     out: Subscriber<N::Item, N::Error>,
+    gate: Gate,
     /// Out of the cell while it runs.
     project: Cell<Option<F>>,
     waiting: RefCell<VecDeque<V>>,
     limit: usize,
     active: Cell<usize>,
+    /// How many of those can never end.
+    lost: Cell<usize>,
     /// How many calls of `advance` are on the stack.
     depth: Cell<usize>,
     source_done: Cell<bool>,
@@ -81,41 +93,50 @@ struct Merger<V, N: Observable, F> {
 
 impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
     /// Starts as many waiting values as the limit allows, and completes if nothing is left.
+    // ANCHOR: advance
     fn advance(self: &Rc<Self>) {
         let depth = self.depth.get();
-        if depth == MAX_DEPTH {
-            return;
+        if depth < MAX_DEPTH {
+            self.depth.set(depth + 1);
+            while let Some((inner, part)) = self.next_inner() {
+                self.start(inner, part);
+            }
+            self.depth.set(depth);
         }
-        self.depth.set(depth + 1);
-        while let Some(inner) = self.next_inner() {
-            self.start(inner);
-        }
-        self.depth.set(depth);
-        if self.source_done.get() && self.active.get() == 0 && self.waiting.borrow().is_empty() {
+        if self.active.get() >= self.limit || !self.waiting.borrow().is_empty() {
+            self.gate.close(Behind::Busy);
+        } else if self.source_done.get() && self.active.get() == 0 {
             self.out.complete();
+        } else if depth == 0 && !self.out.is_closed() {
+            self.gate.open();
         }
     }
+    // ANCHOR_END: advance
 
-    fn next_inner(&self) -> Option<N> {
-        if self.active.get() >= self.limit || self.out.is_closed() {
+    fn next_inner(&self) -> Option<(N, Rc<Container>)> {
+        let is_full = self.active.get() >= self.limit;
+        if is_full || self.out.is_closed() || self.waiting.borrow().is_empty() {
             return None;
         }
         let mut project = self.project.take()?;
-        let value = self.waiting.borrow_mut().pop_front();
-        let inner = value.map(|value| {
-            self.active.set(self.active.get() + 1);
-            project(value)
-        });
+        let value = self.waiting.borrow_mut().pop_front()?;
+        self.active.set(self.active.get() + 1);
+        let part = Container::within(self.out.subscription());
+        if self.limit != usize::MAX {
+            part.note_inner();
+        }
+        let inner = noting_listeners(&part, || project(value));
         self.project.set(Some(project));
-        inner
+        Some((inner, part))
     }
 
-    fn start(self: &Rc<Self>, inner: N) {
-        let part = self.out.subscription().child();
+    fn start(self: &Rc<Self>, inner: N, part: Rc<Container>) {
+        let subscription = Subscription(part.clone());
+        self.out.subscription().add(subscription.clone());
         let observer = stateful(
-            (self.clone(), part.clone()),
-            |(merger, _), value| merger.out.next(value),
-            |(merger, part), ending| {
+            Running(self.clone(), part),
+            |Running(merger, _), value| merger.out.next(value),
+            |Running(ref merger, ref part), ending| {
                 if ending.is_ok() {
                     // Its teardowns come before whatever takes its place.
                     part.unsubscribe();
@@ -124,13 +145,27 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
                 merger.carry_on(ending);
             },
         );
-        inner.attach(observer, &part);
+        inner.attach(observer, &subscription);
     }
 
     fn carry_on(self: &Rc<Self>, ending: Result<(), N::Error>) {
         match ending {
             Ok(()) => self.advance(),
             Err(error) => self.out.error(error),
+        }
+    }
+}
+
+/// What an inner observable holds until it ends.
+struct Running<V, N: Observable, F>(Rc<Merger<V, N, F>>, Rc<Container>);
+
+/// One that lets go without an ending, as `never` does, keeps its place for good.
+impl<V, N: Observable, F> Drop for Running<V, N, F> {
+    #[inline]
+    fn drop(&mut self) {
+        let Self(merger, part) = self;
+        if !part.is_closed() && merger.lost.replace(merger.lost.get() + 1) + 1 == merger.limit {
+            merger.gate.jam();
         }
     }
 }

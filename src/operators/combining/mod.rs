@@ -45,7 +45,7 @@ pub trait CombiningOperators: Observable {
     where
         B: Observable<Item = Self::Item, Error = Self::Error>, // See `fallible` and `map_err`.
     {
-        Merge::new(self.into_source(), other.into_source(), 2)
+        Merge::new(self.into_source(), other.into_source(), false)
     }
 
     /// Subscribes to `other` when this source has completed.
@@ -64,7 +64,7 @@ pub trait CombiningOperators: Observable {
     where
         B: Observable<Item = Self::Item, Error = Self::Error>, // See `fallible` and `map_err`.
     {
-        Merge::new(self.into_source(), other.into_source(), 1)
+        Merge::new(self.into_source(), other.into_source(), true)
     }
 
     /// Sends the latest pair whenever either source sends, once both have.
@@ -199,7 +199,8 @@ pub trait CombiningOperators: Observable {
         }
     }
 
-    /// Like [`merge_map`](Self::merge_map), one at a time and in order.
+    /// Like [`merge_map`](Self::merge_map), one at a time and in order. While one runs, a source
+    /// that can wait is paused.
     ///
     /// As in RxJS, the next inner observable starts inside the completion of the last. After 16
     /// such starts the stack unwinds first, so any number of them can complete at once.
@@ -228,6 +229,11 @@ pub trait CombiningOperators: Observable {
     ///
     /// The first subscriber starts the source and the last to leave stops it. After that, or after
     /// an ending, the next subscriber starts it anew. A panic unsubscribes them all.
+    ///
+    /// A source that can wait goes at the pace of the slowest subscriber. If that one may be waiting
+    /// for another, its values queue instead, for as long as any other has room. That is assumed of
+    /// an `into_stream`, and of a `concat_map` or `limit` whose inner streams listen to a subject,
+    /// a `create` or a shared stream.
     ///
     /// # Examples
     ///

@@ -3,7 +3,7 @@ use std::fmt;
 use std::rc::{Rc, Weak};
 
 use crate::host::Home;
-use crate::observable::{end, stateful, Observable, Observer, Subject};
+use crate::observable::{end, stateful, Fork, Observable, Observer, Subject};
 use crate::Subscription;
 
 /// The observable that [`share`](super::CombiningOperators::share) returns. Its clones share.
@@ -22,12 +22,25 @@ type Run<S> = (Weak<Hub<S>>, Rc<Connection>);
 type Hub<S> = Subject<<S as Observable>::Item, Option<<S as Observable>::Error>>;
 
 /// One subscription to the source. Subscribers hold this and not the hub, which holds them.
-#[derive(Default)]
 struct Connection {
+    fork: Rc<Fork>,
     home: OnceCell<Home>,
     subscription: Subscription,
     subscribers: Cell<usize>,
     ended: Cell<bool>,
+}
+
+impl Default for Connection {
+    fn default() -> Self {
+        let subscription = Subscription::new();
+        Self {
+            fork: Fork::new(&subscription),
+            home: OnceCell::new(),
+            subscription,
+            subscribers: Cell::new(0),
+            ended: Cell::new(false),
+        }
+    }
 }
 
 impl Connection {
@@ -56,9 +69,13 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Share<S> {
     fn connect(&self, hub: Rc<Hub<S>>, connection: Rc<Connection>) {
         let (subscription, weak) = (connection.subscription.clone(), Rc::downgrade(&hub));
         subscription.add_teardown(move || weak.upgrade().iter().for_each(|hub| hub.error(None)));
+        let fork = connection.fork.clone();
         let observer = stateful(
             hub,
-            |hub, value| hub.next(value),
+            move |hub, value| {
+                hub.next(value);
+                fork.delivered();
+            },
             move |hub, ending: Result<(), S::Error>| {
                 // First, so that whoever subscribes on hearing of the end starts the source anew.
                 connection.ended.set(true);
@@ -95,6 +112,7 @@ impl<S: Observable<Item: Clone, Error: Clone> + Clone> Observable for Share<S> {
             },
         );
         Subject::clone(&hub).attach(observer, subscription);
+        connection.fork.add(subscription);
         if is_first && connection.is_live() {
             trace!(connection.subscription.set_at(subscription.at()));
             self.connect(hub, connection);

@@ -3,8 +3,9 @@
 use std::time::Duration;
 
 use super::pause::{BackOff, Pause, RepeatWhen, RetryWhen};
-use crate::observable::{end, stateful, Guarded, Handover, Observable, Observer};
+use crate::observable::{end, stateful, Guarded, Handover, Observable, Observer, Pace};
 use crate::scheduler::Scheduler;
+use crate::subscription::{Container, Kind};
 use crate::Subscription;
 
 /// The observable that [`retry`](super::RecoveryOperators::retry) returns.
@@ -144,6 +145,8 @@ impl<S: Observable + Clone, P: Pause<S::Error>, const RETRY: bool> Observable
             stream: subscription.clone(),
             ended: 0,
             notifier: None,
+            pace: Pace::new(),
+            may_wait: false,
         }));
     }
 }
@@ -156,6 +159,9 @@ struct Runner<S: Observable, P: Pause<S::Error>, O, const RETRY: bool> {
     ended: usize,
     /// What to wait for before the next round.
     notifier: Option<P::Notifier>,
+    pace: Pace,
+    /// Whether the last round shows that the source misses nothing while we wait for room.
+    may_wait: bool,
 }
 
 impl<S, P, O, const RETRY: bool> Runner<S, P, O, RETRY>
@@ -167,7 +173,12 @@ where
     /// A round that ends at once comes back to this loop, so the stack does not grow.
     fn run(self: Box<Self>) {
         let mut next = Some(self);
-        while let Some(runner) = next.filter(|runner| !runner.stream.is_closed()) {
+        while let Some(mut runner) = next.filter(|runner| !runner.stream.is_closed()) {
+            let stream = runner.observer.part();
+            if let Some(gate) = runner.pace.gate(stream).filter(|_| runner.may_wait) {
+                let waiter = runner.pace.pause(stream);
+                return waiter.wait(&gate, Kind::Iterator, move || runner.run());
+            }
             next = Handover::during(|handover| runner.step(handover));
         }
     }
@@ -207,6 +218,7 @@ where
             return end(self.observer, ending);
         }
         round.unsubscribe();
+        self.may_wait = !Container::of(round).listens();
         self.notifier = self.plan.pause.notifier(ending, self.ended);
         // As in RxJS, only `retry` starts its pause before the source's `attach` has returned.
         if RETRY && self.notifier.is_some() {

@@ -1,5 +1,6 @@
-//! Operators that move a subscription or its notifications onto a scheduler.
+//! Operators that move a subscription or its notifications onto a scheduler, or hold them back.
 
+mod backlog;
 mod delay;
 mod execute_schedule;
 mod observe_on;
@@ -9,12 +10,13 @@ use std::time::Duration;
 
 use crate::observable::Observable;
 use crate::scheduler::{Async, Scheduler};
+pub use backlog::{Backlog, BacklogError, LossyBacklog};
 pub use delay::{Delay, DelayWhen};
 pub use execute_schedule::{execute_schedule, execute_schedule_repeat};
 pub use observe_on::ObserveOn;
 pub use subscribe_on::SubscribeOn;
 
-/// Operators that change when things happen, and leave the values alone.
+/// Operators that change when things happen.
 ///
 /// Each has an example, from [`subscribe_on`](Self::subscribe_on) on.
 pub trait SchedulingOperators: Observable {
@@ -44,6 +46,8 @@ pub trait SchedulingOperators: Observable {
 
     /// Sends each notification, an error included, from its own turn on `scheduler`.
     ///
+    /// An iterator pauses when it is 1,024 values ahead, until they have been sent.
+    ///
     /// # Examples
     ///
     /// ```
@@ -66,6 +70,8 @@ pub trait SchedulingOperators: Observable {
     }
 
     /// Sends each value `delay` later. An error is not delayed, and drops the waiting values.
+    ///
+    /// It never pauses its source, however many values it holds. Only its consumer does.
     ///
     /// # Examples
     ///
@@ -108,6 +114,40 @@ pub trait SchedulingOperators: Observable {
         DelayWhen {
             source: self.into_source(),
             notifier,
+        }
+    }
+
+    /// Keeps up to `size` values while the consumer is behind, and fails with
+    /// [`BacklogError::Full`] at one more. [`drop_oldest`](Backlog::drop_oldest) and
+    /// [`drop_newest`](Backlog::drop_newest) drop a value instead.
+    ///
+    /// It is for a source that cannot wait, such as a subject or a timer, whose values would queue
+    /// without a bound. It never pauses its source, so it also serves for one that must not wait.
+    /// Completion comes after the kept values. An error comes at once, and drops them.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{operators::BacklogError, prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let (events, wait) = (m.cold("abcd|"), m.time("-----|"));
+    ///     let slow = move |event| of([event]).delay(wait).fallible();
+    ///     let latest = events.clone().backlog(1).drop_oldest();
+    ///     m.expect(latest.concat_map(slow)).to_be("-----a----(d|)");
+    ///     let earliest = events.clone().backlog(1).drop_newest();
+    ///     m.expect(earliest.concat_map(slow)).to_be("-----a----(b|)");
+    ///
+    ///     let strict = events.backlog(1).concat_map(move |it| of([it]).delay(wait).fallible());
+    ///     m.expect(strict).to_be("--#").error(BacklogError::Full);
+    /// });
+    /// ```
+    #[doc(alias = "onBackpressureBuffer", alias = "onBackpressureDrop")]
+    #[doc(alias = "onBackpressureLatest")]
+    fn backlog(self, size: usize) -> Backlog<Self> {
+        Backlog {
+            source: self.into_source(),
+            size,
         }
     }
 }

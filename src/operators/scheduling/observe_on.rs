@@ -7,6 +7,7 @@ use super::execute_schedule::end_with_host_of;
 use crate::host::{self, Task};
 use crate::observable::{Notification, Observable, Observer, Subscriber};
 use crate::scheduler::{Place, Policy, Scheduler};
+use crate::subscription::{Behind, Container, Gate};
 use crate::Subscription;
 #[cfg(feature = "tracing")]
 use crate::{scheduler::report, trace::actions, trace::scope};
@@ -33,8 +34,12 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         end_with_host_of(subscription, &self.scheduler, self.delay);
+        let out = Subscriber::new(observer, subscription);
+        // A child, because the source will have ended while its notifications are still waiting.
+        let part = Container::within(subscription);
         let task = Rc::new(DeliveryTask {
-            out: Subscriber::new(observer, subscription),
+            out,
+            gate: Gate::new(part.clone()),
             waiting: RefCell::default(),
             scheduler: self.scheduler,
             policy: RefCell::default(),
@@ -45,15 +50,20 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
         let weak = Rc::downgrade(&task);
         subscription
             .add_teardown(move || weak.upgrade().iter().for_each(|task| task.withdraw_all()));
-        // A child, because the source will have ended while its notifications are still waiting.
-        self.source.attach(task, &subscription.child());
+        let part = Subscription(part);
+        subscription.add(part.clone());
+        self.source.attach(task, &part);
     }
 }
+
+/// How many values an iterator may send before their consumer has had a chance to pause it.
+const MOST_IN_A_BURST: usize = 1024;
 
 /// One task that stands in the scheduler's line once for each waiting notification, and delivers
 /// the oldest on each run. That is the order of an action for each, without the allocations.
 struct DeliveryTask<T: 'static, E: 'static, Sch: Scheduler> {
     out: Subscriber<T, E>,
+    gate: Gate,
     waiting: RefCell<VecDeque<WaitingNotification<T, E>>>,
     scheduler: Sch,
     /// Who handed out the places in `waiting`.
@@ -123,6 +133,14 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
             trace!(self.report_delivery());
             self.out.notify(notification);
         }
+        self.resume_if_caught_up();
+    }
+
+    #[inline(always)]
+    fn resume_if_caught_up(&self) {
+        if self.gate.behind().is_some() && self.waiting.borrow().is_empty() {
+            self.gate.open();
+        }
     }
 
     /// Withdraws every place before it drops any value, since a destructor may panic.
@@ -151,6 +169,7 @@ impl<T, E, Sch: Scheduler> Task for DeliveryTask<T, E, Sch> {
         if host::has_shut_down() {
             self.out.subscription().end_stream();
         }
+        self.resume_if_caught_up();
     }
 }
 
@@ -159,6 +178,9 @@ impl<T, E, Sch: Scheduler> Observer<T, E> for Rc<DeliveryTask<T, E, Sch>> {
     #[inline]
     fn on_next(&mut self, value: T) {
         self.send(Notification::Next(value));
+        if self.waiting.borrow().len() == MOST_IN_A_BURST && self.delay.is_zero() {
+            self.gate.close(Behind::Burst);
+        }
     }
 
     fn on_error(self, error: E) {

@@ -1,10 +1,12 @@
 //! The one timer that a time operator keeps.
 
 use std::cell::Cell;
-use std::rc::Rc;
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
+use crate::observable::watch_stalls;
 use crate::scheduler::{Action, Once, Scheduler};
+use crate::subscription::Container;
 use crate::{host, Subscription};
 
 /// Holds at most one action, which is cancelled with the stream.
@@ -70,6 +72,20 @@ impl<Sch: Scheduler> Alarm<Sch> {
     pub(super) fn clear(&self) {
         cancel(self.action.take());
     }
+}
+
+/// A source that we have paused is not silent, so an operator that measures silence starts over
+/// when it goes on. Returns `source` in the form that can tell whether it is paused.
+pub(super) fn on_resume<T: 'static>(
+    source: &Subscription,
+    operator: &Weak<T>,
+    start_over: fn(&Rc<T>),
+) -> Rc<Container> {
+    let operator = operator.clone();
+    watch_stalls(source, move |is_stalled| {
+        let resumed = operator.upgrade().filter(|_| !is_stalled);
+        resumed.iter().for_each(start_over);
+    })
 }
 
 fn cancel(action: Option<Subscription>) {

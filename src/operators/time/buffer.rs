@@ -103,6 +103,8 @@ impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
         self.0.on_next(buffer);
     }
 
+    fn discard(&mut self, _: Vec<T>) {}
+
     fn end(mut self, open: impl Iterator<Item = Vec<T>>, ending: Result<(), E>) {
         if ending.is_ok() {
             open.for_each(|buffer| self.0.on_next(buffer));

@@ -2,9 +2,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::alarm::Alarm;
+use super::alarm::{on_resume, Alarm};
 use crate::observable::{stateful, Observable, Observer, Subscriber};
 use crate::scheduler::{Action, Async, Scheduler};
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// The observable that [`debounce_time`](super::TimeOperators::debounce_time) returns.
@@ -23,15 +24,19 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
-        let debouncer = Rc::new(Debouncer {
-            out: Subscriber::new(observer, subscription),
-            alarm: Alarm::new(self.scheduler, subscription),
+        let out = Subscriber::new(observer, subscription);
+        let alarm = Alarm::new(self.scheduler, subscription);
+        let part = subscription.child();
+        let debouncer = Rc::new_cyclic(|this| Debouncer {
+            out,
+            alarm,
+            source: on_resume(&part, this, Debouncer::start_over),
             quiet: self.quiet,
             latest: Cell::new(None),
             arrived: Cell::default(),
         });
         let observer = stateful(debouncer, |this, value| this.hold(value), Debouncer::end);
-        self.source.attach(observer, &subscription.child());
+        self.source.attach(observer, &part);
     }
 }
 
@@ -39,8 +44,9 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
 struct Debouncer<T: 'static, E: 'static, Sch> {
     out: Subscriber<T, E>,
     alarm: Alarm<Sch>,
+    source: Rc<Container>,
     quiet: Duration,
-    /// The alarm is set exactly while this holds a value.
+    /// The alarm is set while this holds a value, unless the source is paused.
     latest: Cell<Option<T>>,
     arrived: Cell<Duration>,
 }
@@ -62,7 +68,7 @@ impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
         let waited = this.alarm.now().saturating_sub(this.arrived.get());
         if waited < this.quiet {
             action.schedule_after(this.quiet - waited, this);
-        } else {
+        } else if !this.source.is_stalled() {
             this.release();
         }
     }
@@ -81,4 +87,10 @@ impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
         self.out.end(ending);
     }
     // ANCHOR_END: debounce
+
+    fn start_over(self: &Rc<Self>) {
+        if let Some(value) = self.latest.take() {
+            self.hold(value);
+        }
+    }
 }

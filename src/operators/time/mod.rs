@@ -29,6 +29,9 @@ pub use window::WindowTime;
 ///
 /// Each uses [`Async`] unless `.on(scheduler)` follows it. An error is never delayed, and drops
 /// whatever is being held. `Duration::MAX` means never.
+///
+/// A source that is paused for a slow consumer has not gone quiet. `timeout` and `debounce_time`
+/// start their wait again when it goes on, and it gives no empty buffers meanwhile.
 pub trait TimeOperators: Observable {
     /// Sends a value once `quiet` has passed without a newer one. Completion sends it at once.
     ///

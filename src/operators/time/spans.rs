@@ -8,6 +8,7 @@ use std::time::Duration;
 use crate::observable::{stateful, Mailbox, Observable, Recipient};
 use crate::operators::{execute_schedule, execute_schedule_repeat};
 use crate::scheduler::Scheduler;
+use crate::subscription::{Container, Gate};
 use crate::Subscription;
 
 /// When spans open and finish.
@@ -44,7 +45,11 @@ pub(super) trait Collector<T, E>: 'static {
     /// Makes the value for a span that overlaps another.
     fn copy(&self, value: &T) -> T;
     fn add(contents: &mut Self::Contents, value: T);
+    /// Called when every open span has had a value.
+    fn added(&self) {}
     fn finish(&mut self, contents: Self::Contents);
+    /// Ends a span that is empty only because the source is paused.
+    fn discard(&mut self, contents: Self::Contents);
     fn end(self, open: impl Iterator<Item = Self::Contents>, ending: Result<(), E>);
 }
 
@@ -57,7 +62,10 @@ pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, S
     stream: &Subscription,
 ) {
     let unarmed = Unarmed::default();
+    let part = Container::within(stream);
+    part.watch(drop);
     let spans = Spans {
+        source: part.clone(),
         collector: Some(collector),
         open: VecDeque::new(),
         finished: 0,
@@ -66,7 +74,7 @@ pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, S
         unarmed: unarmed.clone(),
     };
     let timed = Rc::new(TimedSpans {
-        spans: Mailbox::new(Box::new(spans)),
+        spans: Mailbox::new(Box::new(spans), Some(Gate::new(part.clone()))),
         unarmed,
         length: plan.length,
         scheduler,
@@ -84,7 +92,9 @@ pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, S
         |this, value| this.send(Event::Next(value)),
         |this, ending| this.send(Event::End(ending)),
     );
-    source.attach(observer, &stream.child());
+    let part = Subscription(part);
+    stream.add(part.clone());
+    source.attach(observer, &part);
 }
 
 /// The number of each span that has no timer yet, and the parent that its timer is to have.
@@ -127,6 +137,7 @@ enum Event<T, E> {
 
 struct Spans<T, E, C: Collector<T, E>> {
     collector: Option<C>,
+    source: Rc<Container>,
     /// Oldest first, which is the order in which they fill up and run out of time.
     open: VecDeque<Span<C::Contents>>,
     finished: u64,
@@ -151,7 +162,7 @@ impl<T, E, C: Collector<T, E>> Recipient for Box<Spans<T, E, C>> {
             _ if stream.is_closed() => {}
             Event::Open => self.open_next(),
             Event::Next(value) => self.add(value),
-            Event::Expire(number) if number >= self.finished => self.finish_oldest(),
+            Event::Expire(number) if number >= self.finished => self.expire(number),
             Event::Expire(_) => {}
             Event::End(ending) => self.end(ending),
         });
@@ -184,6 +195,7 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
             }
         }
         self.add_to(self.open.len() - 1, value);
+        self.collector.iter().for_each(C::added);
     }
 
     #[inline]
@@ -192,15 +204,25 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
         C::add(&mut span.contents, value);
         span.size += 1;
         if span.size >= self.plan.max_size {
-            self.finish_oldest();
+            self.close_oldest(C::finish);
         }
     }
 
-    fn finish_oldest(&mut self) {
+    /// Empty spans would keep the consumer behind, and so the source paused, for ever.
+    fn expire(&mut self, number: u64) {
+        let is_void = |span: &&Span<_>| span.size == 0 && self.source.is_stalled();
+        match self.open.front().filter(is_void) {
+            None => self.close_oldest(C::finish),
+            Some(_) if self.plan.every.is_some() => self.close_oldest(C::discard),
+            Some(span) => (self.unarmed.borrow_mut()).push_back((number, span.timer.clone())),
+        }
+    }
+
+    fn close_oldest(&mut self, close: impl FnOnce(&mut C, C::Contents)) {
         if let (Some(collector), Some(span)) = (&mut self.collector, self.open.pop_front()) {
             self.finished += 1;
             span.timer.unsubscribe();
-            collector.finish(span.contents);
+            close(collector, span.contents);
         }
         if self.plan.every.is_none() {
             self.open_next();

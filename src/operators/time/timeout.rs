@@ -5,11 +5,12 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::alarm::Alarm;
+use super::alarm::{on_resume, Alarm};
 use crate::observable::{forward, Observable, Observer, Subscriber};
 use crate::operators::BasicOperators;
 use crate::scheduler::{Async, Scheduler};
 use crate::sources::{throw, Due};
+use crate::subscription::{Container, Node};
 use crate::Subscription;
 
 /// Why a stream with a [`timeout`](super::TimeOperators::timeout) failed.
@@ -140,26 +141,29 @@ where
 
     // ANCHOR: timeout
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
-        let watchdog = Rc::new(Watchdog {
-            out: Subscriber::new(observer, subscription),
-            alarm: Alarm::new(self.scheduler.clone(), subscription),
-            source: subscription.child(),
+        let out = Subscriber::new(observer, subscription);
+        let alarm = Alarm::new(self.scheduler.clone(), subscription);
+        let part = subscription.child();
+        let watchdog = Rc::new_cyclic(|this| Watchdog {
+            out,
+            alarm,
+            source: on_resume(&part, this, Watchdog::arm),
             fall_back: Cell::new(Some(self.then.0)),
-            seen: Cell::new(false),
+            limit: Cell::new(None),
         });
-        let (this, each) = (watchdog.clone(), self.each);
+        let this = watchdog.clone();
+        let each = Some(self.each).filter(|it| !it.is_zero());
         let observer = forward(watchdog.out.clone(), move |out, value| {
             this.alarm.clear();
-            this.seen.set(true);
             out.next(value);
-            if !each.is_zero() {
-                this.arm(each);
-            }
+            this.limit.set(Some(each.unwrap_or(Duration::MAX)));
+            this.arm();
         });
         // Subscribing comes first, so a value that comes at once is never late.
-        self.source.attach(observer, &watchdog.source);
-        if !watchdog.seen.get() {
-            watchdog.arm(self.first.delay(&self.scheduler));
+        self.source.attach(observer, &part);
+        if watchdog.limit.get().is_none() {
+            watchdog.limit.set(Some(self.first.delay(&self.scheduler)));
+            watchdog.arm();
         }
     }
     // ANCHOR_END: timeout
@@ -169,13 +173,15 @@ where
 struct Watchdog<B: Observable, Sch> {
     out: Subscriber<B::Item, B::Error>,
     alarm: Alarm<Sch>,
-    source: Subscription,
+    source: Rc<Container>,
     fall_back: Cell<Option<B>>,
-    seen: Cell<bool>,
+    /// How long the next value may take.
+    limit: Cell<Option<Duration>>,
 }
 
 impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
-    fn arm(self: &Rc<Self>, limit: Duration) {
+    fn arm(self: &Rc<Self>) {
+        let limit = self.limit.get().unwrap_or(Duration::MAX);
         if limit != Duration::MAX && !self.source.is_closed() {
             let this = self.clone();
             trace!(self.out.subscription().scheduling_for("timeout"));
@@ -184,6 +190,9 @@ impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
     }
 
     fn switch(&self) {
+        if self.source.is_stalled() {
+            return;
+        }
         self.source.unsubscribe();
         if let Some(other) = self.fall_back.take() {
             other.attach(self.out.clone(), &self.out.subscription().child());

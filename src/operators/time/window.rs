@@ -3,7 +3,7 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use super::spans::{collect_in_spans, Collector, Plan};
-use crate::observable::{end, BoxObservable, Guarded, Observable, Observer, Subject};
+use crate::observable::{end, BoxObservable, Fork, Guarded, Observable, Observer, Subject};
 use crate::scheduler::{Async, Scheduler};
 use crate::{Subscription, SubscriptionGuard};
 
@@ -67,8 +67,14 @@ impl<S: Observable<Item: Clone, Error: Clone>, Sch: Scheduler> Observable for Wi
         let feed = subscription.child();
         subscription.remove(&feed);
         let lease = Rc::new(feed.clone().guard());
-        let windows = Windows(Guarded::new(observer, subscription), Rc::downgrade(&lease));
+        let fork = Fork::new(&feed);
+        let windows = Windows {
+            out: Guarded::new(observer, subscription),
+            lease: Rc::downgrade(&lease),
+            fork: fork.clone(),
+        };
         subscription.add_teardown(move || drop(lease));
+        fork.add(subscription);
         collect_in_spans(self.source, self.plan, self.scheduler, windows, &feed);
     }
 }
@@ -78,14 +84,14 @@ type Lease = Cell<Option<Rc<SubscriptionGuard>>>;
 
 /// A window as it is handed out. Its subscribers hold its lease too.
 #[derive(Clone)]
-struct Window<T: Clone + 'static, E: Clone + 'static>(Subject<T, E>, Rc<Lease>);
+struct Window<T: Clone + 'static, E: Clone + 'static>(Subject<T, E>, Rc<Lease>, Rc<Fork>);
 
 impl<T: Clone, E: Clone> Observable for Window<T, E> {
     type Item = T;
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        let Self(values, lease) = self;
+        let Self(values, lease, fork) = self;
         values.attach(observer, subscription);
         // Its source has stopped without an ending, as it does when its host has gone.
         let is_stopped = lease.take().map(|held| lease.set(Some(held))).is_none();
@@ -93,6 +99,7 @@ impl<T: Clone, E: Clone> Observable for Window<T, E> {
             subscription.end_stream();
         }
         subscription.add_teardown(move || drop(lease));
+        fork.add(subscription);
     }
 }
 
@@ -105,7 +112,11 @@ impl<T: Clone, E: Clone> Drop for Filling<T, E> {
     }
 }
 
-struct Windows<O>(Guarded<O>, Weak<SubscriptionGuard>);
+struct Windows<O> {
+    out: Guarded<O>,
+    lease: Weak<SubscriptionGuard>,
+    fork: Rc<Fork>,
+}
 
 impl<T, E, O> Collector<T, E> for Windows<O>
 where
@@ -118,10 +129,10 @@ where
     type Contents = Filling<T, E>;
 
     fn open(&mut self) -> Filling<T, E> {
-        let lease = Rc::new(Cell::new(self.1.upgrade()));
+        let lease = Rc::new(Cell::new(self.lease.upgrade()));
         let filling = Filling(Subject::new(), Rc::downgrade(&lease));
-        self.0
-            .on_next(Window(filling.0.clone().into_source(), lease).boxed());
+        let window = Window(filling.0.clone().into_source(), lease, self.fork.clone());
+        self.out.on_next(window.boxed());
         filling
     }
 
@@ -138,8 +149,16 @@ where
         window.0.complete();
     }
 
+    fn discard(&mut self, window: Filling<T, E>) {
+        window.0.complete();
+    }
+
+    fn added(&self) {
+        self.fork.delivered();
+    }
+
     fn end(self, open: impl Iterator<Item = Filling<T, E>>, ending: Result<(), E>) {
         open.for_each(|window| end(window.0.clone(), ending.clone()));
-        end(self.0, ending);
+        end(self.out, ending);
     }
 }

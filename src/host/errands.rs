@@ -1,0 +1,137 @@
+//! What a loop knows of the workers that it has started.
+#![cfg_attr(not(feature = "threads"), allow(dead_code))]
+
+use std::cell::{Cell, RefCell};
+use std::mem::{replace, ManuallyDrop};
+use std::rc::Rc;
+use std::task::Waker;
+use std::time::{Duration, Instant};
+
+use crate::first_panic::with_guard;
+
+thread_local! {
+    /// Those of the loop that is running. Not a host's local, since a host may stand in front of it.
+    static RUNNING: RefCell<ManuallyDrop<Option<Rc<Errands>>>> =
+        const { RefCell::new(ManuallyDrop::new(None)) };
+}
+
+#[derive(Default)]
+pub(crate) struct Errands {
+    /// Whether other tasks run on the loop's thread while it waits.
+    #[cfg_attr(not(feature = "futures"), allow(dead_code))]
+    pub(crate) shares_thread: bool,
+    /// How many busy workers it is waiting for.
+    awaited: Cell<usize>,
+    /// When that wait began, in real time and on the loop's clock.
+    awaited_since: Cell<Option<(Instant, Duration)>>,
+    leavers: RefCell<Vec<Leaver>>,
+    /// Those that `run` has given up on. They go on until they finish or the loop is dropped.
+    overdue: RefCell<Vec<Leaver>>,
+}
+
+/// A worker whose stream is over, and that has not finished.
+pub(crate) struct Leaver {
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) worker: Box<dyn Leaving>,
+}
+
+/// Dropping it tells the worker to stop.
+pub(crate) trait Leaving {
+    /// Whether it has finished, and has no panic to pass on.
+    fn has_left(&self) -> bool;
+    /// Passes its panic on, or has `waker` woken when it finishes. Returns whether it has.
+    fn poll_left(&self, waker: &Waker) -> bool;
+}
+
+/// While one exists, a clock that could jump goes at the speed of the real one.
+pub(crate) struct Awaiting(Rc<Errands>);
+
+impl Drop for Awaiting {
+    fn drop(&mut self) {
+        if self.0.awaited.replace(self.0.awaited.get() - 1) == 1 {
+            self.0.awaited_since.set(None);
+        }
+    }
+}
+
+impl Errands {
+    pub(super) fn new(shares_thread: bool) -> Rc<Self> {
+        Rc::new(Self {
+            shares_thread,
+            ..Self::default()
+        })
+    }
+
+    pub(crate) fn of_running_loop() -> Option<Rc<Self>> {
+        RUNNING.with_borrow(|running| Option::clone(running))
+    }
+
+    pub(super) fn enter<R>(self: &Rc<Self>, work: impl FnOnce() -> R) -> R {
+        struct Restore(Option<Rc<Errands>>);
+        impl Drop for Restore {
+            fn drop(&mut self) {
+                let _left = RUNNING.with_borrow_mut(|it| replace(&mut **it, self.0.take()));
+            }
+        }
+        let before = RUNNING.with_borrow_mut(|it| it.replace(self.clone()));
+        with_guard(Some(Restore(before)), work)
+    }
+
+    pub(crate) fn await_worker(self: &Rc<Self>) -> Awaiting {
+        self.awaited.set(self.awaited.get() + 1);
+        Awaiting(self.clone())
+    }
+
+    /// How far a clock that stands at `now` may go, if it must not jump.
+    pub(super) fn real_time(&self, now: Duration) -> Option<Duration> {
+        if self.awaited.get() == 0 {
+            return None;
+        }
+        let known = self.awaited_since.get();
+        let known = known.filter(|(since, then)| then.saturating_add(since.elapsed()) >= now);
+        let (since, then) = known.unwrap_or_else(|| (Instant::now(), now));
+        self.awaited_since.set(Some((since, then)));
+        Some(then.saturating_add(since.elapsed()))
+    }
+
+    pub(crate) fn see_off(&self, leaver: Leaver) {
+        keep(&self.leavers, leaver);
+    }
+
+    /// How long to wait for the next of them, which will wake `waker`. `None` if all have left.
+    pub(super) fn poll_leavers(&self, waker: &Waker) -> Option<Duration> {
+        loop {
+            let leaver = self.leavers.borrow_mut().pop()?;
+            if leaver.worker.poll_left(waker) {
+                continue;
+            }
+            let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
+            match leaver.deadline.map_or(Duration::MAX, left) {
+                Duration::ZERO => keep(&self.overdue, leaver),
+                patience => {
+                    self.leavers.borrow_mut().push(leaver);
+                    return Some(patience);
+                }
+            }
+        }
+    }
+
+    pub(super) fn leavers(&self) -> usize {
+        self.leavers.borrow().len()
+    }
+
+    pub(super) fn dismiss_all(&self) {
+        drop((self.leavers.take(), self.overdue.take()));
+    }
+}
+
+/// Forgets those that have left before it grows the list, so a loop that never ends piles none up.
+fn keep(list: &RefCell<Vec<Leaver>>, leaver: Leaver) {
+    let mut leavers = list.take();
+    if leavers.len() == leavers.capacity() {
+        leavers.retain(|it| !it.worker.has_left());
+        leavers.reserve(leavers.len());
+    }
+    leavers.push(leaver);
+    list.replace(leavers);
+}

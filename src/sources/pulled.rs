@@ -1,0 +1,109 @@
+//! A source that is asked for each value, and so can wait: a stream, a channel or a worker.
+
+use std::rc::Rc;
+use std::task::{Context, Poll, Waker};
+
+use crate::host::{poll_on_host, Errands, FirstPoll, Task};
+use crate::observable::{end, Guarded, Observer, Waiter};
+use crate::subscription::{Container, Kind};
+use crate::Subscription;
+
+/// How many values a source that is always ready sends before it lets other work run.
+const VALUES_PER_POLL: u8 = 128;
+
+pub(crate) enum Pulled<T, E> {
+    Value(T),
+    End(Result<(), E>),
+}
+
+pub(crate) trait Pull<T, E>: 'static {
+    fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>>;
+    /// Says that nobody waits for a value, until the next `pull`.
+    fn pause(&mut self) {}
+}
+
+/// Pulls `source` on the current host, whenever it is ready and `observer` has room.
+pub(crate) fn pump<T: 'static, E: 'static>(
+    source: impl Pull<T, E>,
+    observer: impl Observer<T, E>,
+    subscription: &Subscription,
+) {
+    let mut pump = Pump {
+        source,
+        out: Some(Guarded::new(observer, subscription)),
+        held: None,
+        sent: 0,
+        waiter: None,
+        shares_thread: None,
+    };
+    poll_on_host(subscription, FirstPoll::WakeUp, move |cx, task| {
+        // Only the first poll is sure to come from its own loop.
+        let is_shared = || Errands::of_running_loop().is_some_and(|it| it.shares_thread);
+        pump.shares_thread.get_or_insert_with(is_shared);
+        pump.poll(cx, task);
+    });
+}
+
+struct Pump<S, T, O> {
+    source: S,
+    out: Option<Guarded<O>>,
+    /// It pauses with a value in hand. So a source that has ended or is silent never seems paused.
+    held: Option<T>,
+    /// Since the loop last had a turn.
+    sent: u8,
+    waiter: Option<Rc<Waiter>>,
+    shares_thread: Option<bool>,
+}
+
+impl<S, T: 'static, O> Pump<S, T, O> {
+    // ANCHOR: poll
+    fn poll<E>(&mut self, cx: &mut Context<'_>, task: &Rc<dyn Task>)
+    where
+        S: Pull<T, E>,
+        O: Observer<T, E>,
+    {
+        while let Some(out) = self.out.as_mut().filter(|out| !out.is_closed()) {
+            let held = self.held.take().map(|it| Poll::Ready(Pulled::Value(it)));
+            let value = match held.unwrap_or_else(|| self.source.pull(cx)) {
+                Poll::Pending => return self.sent = 0,
+                Poll::Ready(Pulled::End(ending)) => return self.end(ending),
+                Poll::Ready(Pulled::Value(value)) => value,
+            };
+            if let Some(gate) = out.part().closed_gate(Kind::Stream) {
+                self.held = Some(value);
+                self.source.pause();
+                return self.wait(&gate, task, cx.waker());
+            }
+            out.on_next(value);
+            self.sent = (self.sent + 1) % VALUES_PER_POLL;
+            if self.sent == 0 {
+                return cx.waker().wake_by_ref();
+            }
+        }
+    }
+    // ANCHOR_END: poll
+
+    fn end<E>(&mut self, ending: Result<(), E>)
+    where
+        O: Observer<T, E>,
+    {
+        if let Some(out) = self.out.take() {
+            end(out, ending);
+        }
+    }
+
+    fn wait(&mut self, gate: &Rc<Container>, task: &Rc<dyn Task>, waker: &Waker) {
+        let Some(out) = &self.out else { return };
+        let waiter = self.waiter.get_or_insert_with(|| Waiter::new(out.part()));
+        if waiter.is_waiting() {
+            return;
+        }
+        // A loop stays alive only if something on its thread could make room while it sleeps.
+        let keep_alive = (self.shares_thread == Some(true)).then(|| waker.clone());
+        let task = task.clone();
+        waiter.wait(gate, Kind::Stream, move || {
+            task.execute();
+            drop(keep_alive);
+        });
+    }
+}

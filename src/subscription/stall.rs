@@ -1,0 +1,68 @@
+//! Telling the operators behind a paused source that its silence is our doing.
+
+use std::cell::Cell;
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::Container;
+use crate::first_panic::FirstPanic;
+use crate::stack::with_room;
+
+/// Counts the paused sources below one part.
+pub(super) struct Watch<F: ?Sized = dyn Fn(bool)> {
+    stalls: Cell<usize>,
+    changed: F,
+}
+
+impl Container {
+    /// Has `changed` told when the first source below this part pauses, and when the last goes on.
+    pub(crate) fn watch(&self, changed: impl Fn(bool) + 'static) {
+        let stalls = Cell::new(0);
+        self.watch
+            .get_or_init(|| Box::new(Watch { stalls, changed }));
+    }
+
+    /// Whether a source below this part, which must be watched, waits at a gate above it.
+    #[inline]
+    pub(crate) fn is_stalled(&self) -> bool {
+        self.watch.get().is_some_and(|it| it.stalls.get() > 0)
+    }
+}
+
+/// The watched parts between one paused source and its gate.
+#[derive(Default)]
+#[must_use = "the parts count as stalled until `end` is called"]
+pub(crate) struct Stall(SmallVec<[Rc<Container>; 1]>);
+
+impl Stall {
+    /// An operator beyond the gate is not told: it waits for a slow consumer, as it would in RxJS.
+    pub(crate) fn begin(source: &Rc<Container>, gate: Option<&Rc<Container>>) -> Self {
+        let mut stall = Self::default();
+        for part in source.path() {
+            let is_last = gate.is_some_and(|gate| Rc::ptr_eq(gate, &part));
+            stall.0.extend(part.watch.get().is_some().then_some(part));
+            if is_last {
+                break;
+            }
+        }
+        stall.tell(true);
+        stall
+    }
+
+    pub(crate) fn end(self) {
+        self.tell(false);
+    }
+
+    fn tell(&self, is_stalled: bool) {
+        let mut failure = FirstPanic::default();
+        for watch in self.0.iter().filter_map(|part| part.watch.get()) {
+            let others = watch.stalls.get() - usize::from(!is_stalled);
+            watch.stalls.set(others + usize::from(is_stalled));
+            if others == 0 {
+                failure.catch(|| with_room(|| (watch.changed)(is_stalled)));
+            }
+        }
+        failure.resume();
+    }
+}

@@ -1,0 +1,292 @@
+//! A bounded queue between threads, and all else that its two ends must agree on, under one lock.
+//!
+//! It grows on demand, so a short job pays for one value and not for its capacity. A sender that
+//! can neither wait nor fail may overfill it. `tests/loom` checks every interleaving of it.
+
+use std::any::Any;
+use std::collections::{BTreeMap, VecDeque};
+use std::iter::from_fn;
+use std::mem::{replace, take};
+use std::task::{Poll, Waker};
+
+use super::wakers::Wakers;
+use crate::sync::{lock, Mutex};
+
+/// The most values that the receiver takes out for one turn of the lock.
+const BATCH: usize = 128;
+
+pub(super) struct Pipe<T, E>(Mutex<State<T, E>>);
+
+struct State<T, E> {
+    values: VecDeque<T>,
+    /// Values that the receiver has taken ahead of need. They still take up room.
+    lent: usize,
+    capacity: usize,
+    /// It waits here, so it needs no room and cannot overtake a value.
+    ending: Option<Ending<E>>,
+    /// The stream has ended, or its receiver has gone.
+    is_closed: bool,
+    /// The receiver went before the stream had ended.
+    is_unwanted: bool,
+    receiver: Option<Waker>,
+    /// Few pipes have any.
+    senders: Option<Box<Senders>>,
+    worker: Worker,
+    panic: Option<Box<dyn Any + Send>>,
+}
+
+#[derive(Default)]
+struct Senders {
+    want_room: BTreeMap<Key, Waker>,
+    /// Woken when the pipe closes, and when its worker is dismissed.
+    watching: BTreeMap<Key, Waker>,
+    issued: u64,
+}
+
+/// Names a sender that waits. The first to come has the smallest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(u64);
+
+pub(super) enum Ending<E> {
+    Complete,
+    Error(E),
+    /// The producer stopped half way.
+    CutShort,
+    /// The producer will send nothing more, and never end.
+    Silent,
+}
+
+/// What the worker that feeds a pipe is doing, if it has one.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Worker {
+    Busy,
+    /// Its stream is open, and it has nothing left to do.
+    Idle,
+    /// The subscriber's loop has gone, so whatever else is pending on its own is cancelled.
+    Dismissed,
+    Gone,
+}
+
+pub(super) enum Refused<T> {
+    Full(T),
+    Closed(T),
+}
+
+impl<T, E> State<T, E> {
+    fn used(&self) -> usize {
+        self.values.len() + self.lent
+    }
+
+    fn room(&self) -> usize {
+        self.capacity.saturating_sub(self.used())
+    }
+
+    fn senders(&mut self) -> &mut Senders {
+        self.senders.get_or_insert_default()
+    }
+
+    fn first_in_line(&mut self, count: usize) -> Wakers {
+        let next = || Some(self.senders.as_mut()?.want_room.pop_first()?.1);
+        Wakers(from_fn(next).take(count).collect())
+    }
+
+    fn everybody(&mut self) -> Wakers {
+        let mut wakers = self.first_in_line(usize::MAX);
+        let watching = self.senders.iter().flat_map(|it| it.watching.values());
+        wakers
+            .0
+            .extend(watching.cloned().chain(self.receiver.take()));
+        wakers
+    }
+}
+
+impl Senders {
+    fn issue(&mut self) -> Key {
+        self.issued += 1;
+        Key(self.issued)
+    }
+}
+
+/// For senders.
+impl<T, E> Pipe<T, E> {
+    pub(super) fn new(capacity: usize) -> Self {
+        Self(Mutex::new(State {
+            values: VecDeque::new(),
+            lent: 0,
+            capacity,
+            ending: None,
+            is_closed: false,
+            is_unwanted: false,
+            receiver: None,
+            senders: None,
+            worker: Worker::Busy,
+            panic: None,
+        }))
+    }
+
+    // ANCHOR: push
+    /// Adds a value, and returns `Some` if there is no room now, with the number too many.
+    #[inline]
+    pub(super) fn push(&self, value: T, overfill: bool) -> Result<Option<usize>, Refused<T>> {
+        let mut state = lock(&self.0);
+        if state.is_closed {
+            return Err(Refused::Closed(value));
+        } else if state.room() == 0 && !overfill {
+            return Err(Refused::Full(value));
+        }
+        state.values.push_back(value);
+        let (excess, sleeper) = (
+            state.used().checked_sub(state.capacity),
+            state.receiver.take(),
+        );
+        drop(state);
+        sleeper.into_iter().for_each(Waker::wake);
+        Ok(excess)
+    }
+    // ANCHOR_END: push
+
+    /// Whether there is room, or never will be. If not, the sender stands in line until it is woken.
+    /// It keeps its place for as long as it keeps `key`, and must then [`leave`](Self::leave).
+    pub(super) fn poll_room(&self, key: &mut Option<Key>, waker: &Waker) -> bool {
+        let mut state = lock(&self.0);
+        if state.room() > 0 || state.is_closed {
+            return true;
+        }
+        let senders = state.senders();
+        let key = *key.get_or_insert_with(|| senders.issue());
+        let stale = senders.want_room.insert(key, waker.clone());
+        drop((state, stale));
+        false
+    }
+
+    /// The room that a sender was woken for, and has not used, goes to the next in line.
+    pub(super) fn leave(&self, key: Key) {
+        let mut state = lock(&self.0);
+        let stale = state.senders().want_room.remove(&key);
+        let spare = state.room().min(1);
+        state.first_in_line(spare).wake((state, stale));
+    }
+
+    pub(super) fn watch(&self, waker: &Waker) -> Key {
+        let mut state = lock(&self.0);
+        let key = state.senders().issue();
+        state.senders().watching.insert(key, waker.clone());
+        Wakers(state.is_closed.then(|| waker.clone()).into_iter().collect()).wake(state);
+        key
+    }
+
+    pub(super) fn unwatch(&self, key: Key) {
+        let _waker = lock(&self.0).senders().watching.remove(&key);
+    }
+
+    /// Only the first ending counts.
+    pub(super) fn end(&self, ending: Ending<E>) {
+        let mut state = lock(&self.0);
+        if !replace(&mut state.is_closed, true) {
+            state.ending = Some(ending);
+            state.everybody().wake(state);
+        }
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        lock(&self.0).is_closed
+    }
+}
+
+/// For the receiver.
+impl<T, E> Pipe<T, E> {
+    // ANCHOR: take
+    /// Takes the oldest value, and some more into `ahead`, which must be empty. If there is
+    /// neither a value nor an ending, `waker` is woken by the next.
+    pub(super) fn take(&self, ahead: &mut VecDeque<T>, waker: &Waker) -> Taken<T, E> {
+        let mut state = lock(&self.0);
+        let (room_before, oldest) = (state.room(), state.values.pop_front());
+        state.lent = (state.capacity / 4)
+            .saturating_sub(1)
+            .min(BATCH)
+            .min(state.values.len());
+        let lent = state.lent;
+        ahead.extend(state.values.drain(..lent));
+        let taken = oldest.map(Ok).or_else(|| state.ending.take().map(Err));
+        if taken.is_none() {
+            state.fall_asleep(waker);
+        }
+        let freed = state.room() - room_before;
+        state.first_in_line(freed).wake(state);
+        taken.map_or(Poll::Pending, Poll::Ready)
+    }
+    // ANCHOR_END: take
+
+    /// Drops the waiting values, and releases the senders.
+    pub(super) fn close(&self) {
+        let mut state = lock(&self.0);
+        state.is_unwanted |= !replace(&mut state.is_closed, true);
+        let unwanted = (
+            take(&mut state.values),
+            state.ending.take(),
+            state.receiver.take(),
+        );
+        state.everybody().wake(state);
+        drop(unwanted);
+    }
+}
+
+pub(super) type Taken<T, E> = Poll<Result<T, Ending<E>>>;
+
+impl<T, E> State<T, E> {
+    fn fall_asleep(&mut self, waker: &Waker) {
+        self.receiver = (!self.is_closed).then(|| waker.clone());
+        // Gives back what overfilling took.
+        self.values.shrink_to(2 * self.capacity);
+    }
+}
+
+/// For a worker and its subscriber.
+impl<T, E> Pipe<T, E> {
+    pub(super) fn worker(&self) -> Worker {
+        lock(&self.0).worker
+    }
+
+    pub(super) fn is_unwanted(&self) -> bool {
+        lock(&self.0).is_unwanted
+    }
+
+    /// A worker only moves on, in the order of [`Worker`], and both ends hear of it.
+    pub(super) fn set_worker(&self, worker: Worker) {
+        let mut state = lock(&self.0);
+        if worker as u8 > state.worker as u8 {
+            state.worker = worker;
+            state.everybody().wake(state);
+        }
+    }
+
+    /// Whether the worker has gone. If not, `waker` is woken when it moves on.
+    pub(super) fn poll_gone(&self, waker: &Waker) -> bool {
+        let mut state = lock(&self.0);
+        state.receiver = (state.worker != Worker::Gone).then(|| waker.clone());
+        state.receiver.is_none()
+    }
+
+    /// Only the first counts.
+    pub(super) fn set_panic(&self, panic: Box<dyn Any + Send>) {
+        let mut state = lock(&self.0);
+        if state.panic.is_none() {
+            state.panic = Some(panic);
+        }
+    }
+
+    /// Whether the worker has gone, and left no panic to pass on.
+    pub(super) fn has_left(&self) -> bool {
+        let state = lock(&self.0);
+        state.worker == Worker::Gone && state.panic.is_none()
+    }
+
+    pub(super) fn is_drained_and_idle(&self) -> bool {
+        let state = lock(&self.0);
+        state.worker == Worker::Idle && state.values.is_empty()
+    }
+
+    pub(super) fn take_panic(&self) -> Option<Box<dyn Any + Send>> {
+        lock(&self.0).panic.take()
+    }
+}
