@@ -70,6 +70,7 @@ pub const WORKLOADS: &[Workload] = pipelines! {
     merge_map: ALL, |n| count(n).merge_map(|i| defer(move || of([i])));
     merge_map_limit: ALL, |n| count(n).merge_map(|_| timer(MS)).limit(10);
     concat_map: ALL, |n| count(n).concat_map(|i| of([i]));
+    backlog: ALL, |n| count(n).backlog(n as usize).drop_oldest().concat_map(|_| timer(MS));
     catch_error: ALL, |n| throw(()).catch_error(move |()| count(n));
     repeat: ALL, |n| of([0]).repeat(n as usize);
     repeat_after: ALL, |n| of([0]).repeat(n as usize).after(MS);

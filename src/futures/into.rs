@@ -62,7 +62,9 @@ impl<T, E> Buffer<T, E> {
     /// Resumes the source if there will be room once the reader has taken a value. That is done
     /// first, so that a panic in the pipeline loses no value.
     fn make_room(&self) {
-        if matches!(self.keep, Keep::UpTo(capacity) if self.values.borrow().len() <= capacity) {
+        // A large buffer waits for room for several values, since each pause has its price.
+        let has_room = |capacity: usize| self.values.borrow().len() <= capacity - capacity / 8;
+        if matches!(self.keep, Keep::UpTo(capacity) if has_room(capacity)) {
             self.taking.set(1);
             let mut failure = FirstPanic::default();
             failure.catch(|| self.gate.open());

@@ -1,4 +1,4 @@
-//! What a loop knows of the workers that it has started.
+//! What a loop knows of the sources that could wake it: its workers, and those that are paused.
 #![cfg_attr(not(feature = "threads"), allow(dead_code))]
 
 use std::cell::{Cell, RefCell};
@@ -17,9 +17,8 @@ thread_local! {
 
 #[derive(Default)]
 pub(crate) struct Errands {
-    /// Whether other tasks run on the loop's thread while it waits.
-    #[cfg_attr(not(feature = "futures"), allow(dead_code))]
-    pub(crate) shares_thread: bool,
+    /// How many of its wakers belong to sources that are paused.
+    pub(super) dormant: Cell<usize>,
     /// How many busy workers it is waiting for.
     awaited: Cell<usize>,
     /// When that wait began, in real time and on the loop's clock.
@@ -54,14 +53,19 @@ impl Drop for Awaiting {
     }
 }
 
-impl Errands {
-    pub(super) fn new(shares_thread: bool) -> Rc<Self> {
-        Rc::new(Self {
-            shares_thread,
-            ..Self::default()
-        })
-    }
+/// A waker whose source can do nothing until something on the loop's own thread makes room.
+pub(crate) struct Dormant {
+    errands: Rc<Errands>,
+    _waker: Waker,
+}
 
+impl Drop for Dormant {
+    fn drop(&mut self) {
+        self.errands.dormant.set(self.errands.dormant.get() - 1);
+    }
+}
+
+impl Errands {
     pub(crate) fn of_running_loop() -> Option<Rc<Self>> {
         RUNNING.with_borrow(|running| Option::clone(running))
     }
@@ -75,6 +79,12 @@ impl Errands {
         }
         let before = RUNNING.with_borrow_mut(|it| it.replace(self.clone()));
         with_guard(Some(Restore(before)), work)
+    }
+
+    pub(crate) fn keep_dormant(self: &Rc<Self>, waker: &Waker) -> Dormant {
+        self.dormant.set(self.dormant.get() + 1);
+        let (errands, _waker) = (self.clone(), waker.clone());
+        Dormant { errands, _waker }
     }
 
     pub(crate) fn await_worker(self: &Rc<Self>) -> Awaiting {

@@ -6,6 +6,8 @@ use std::sync::{Arc, Weak};
 use std::task::{Context, Wake, Waker};
 
 use super::{current, Task};
+use crate::line::Ticket;
+use crate::subscription::{Container, Node};
 use crate::Subscription;
 
 /// When the first poll comes.
@@ -27,32 +29,31 @@ pub(crate) fn poll_on_host(
 ) {
     let poller = Rc::new(Poller {
         poll: RefCell::new(poll),
-        subscription: subscription.clone(),
-        first: Cell::new(Some(first)),
-        relay: RefCell::default(),
-        waking: Cell::new(None),
+        part: Container::of(subscription),
+        stage: Cell::new(Stage::Microtask(first, None)),
         renewal: Cell::new(None),
     });
-    let (host, weak) = (current(), Rc::downgrade(&poller));
-    let id = host.queue_microtask(poller);
-    subscription.add_teardown(move || {
-        if weak.upgrade().is_some_and(|it| it.first.take().is_some()) {
-            host.cancel_microtask(id);
-        }
-    });
+    let host = current();
+    let id = host.queue_microtask(poller.clone());
+    let withdrawal = poller.part.add_removable(move || host.cancel_microtask(id));
+    poller.stage.set(Stage::Microtask(first, withdrawal));
 }
 
 struct Poller<F> {
     poll: RefCell<F>,
-    subscription: Subscription,
-    /// Until the microtask has run.
-    first: Cell<Option<FirstPoll>>,
-    /// Weak, so that a future that keeps no waker, and so can never finish, keeps no loop alive.
-    relay: RefCell<Option<Weak<Relay>>>,
-    /// The waker that was used for the first poll, until that comes.
-    waking: Cell<Option<Waker>>,
+    part: Rc<Container>,
+    stage: Cell<Stage>,
     /// The `until` of the host's waker inside the relay, unless that is the first.
-    renewal: Cell<Option<Subscription>>,
+    renewal: Cell<Option<Rc<Container>>>,
+}
+
+enum Stage {
+    /// With the teardown that withdraws the microtask.
+    Microtask(FirstPoll, Option<Ticket>),
+    /// It has woken itself for its first poll.
+    Waking(Arc<Relay>),
+    /// Weak, so that a future that keeps no waker, and so can never finish, keeps no loop alive.
+    Polled(Weak<Relay>),
 }
 
 /// A waker that can be held weakly.
@@ -65,45 +66,46 @@ impl Wake for Relay {
 }
 
 impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Poller<F> {
-    /// The waker that was handed out before if anybody still holds it, or else a new one.
-    fn waker(self: &Rc<Self>) -> Waker {
-        let last = self.relay.borrow().as_ref().map(Weak::upgrade);
-        let until = match last {
-            Some(Some(held)) => return Waker::from(held),
-            Some(None) => self.renew(),
-            None => self.subscription.clone(),
-        };
-        let relay = Arc::new(Relay(current().waker(self.clone(), &until)));
-        self.relay.replace(Some(Arc::downgrade(&relay)));
-        Waker::from(relay)
+    fn register(self: &Rc<Self>, until: Rc<Container>) -> Arc<Relay> {
+        Arc::new(Relay(current().waker(self.clone(), &Subscription(until))))
     }
 
-    fn renew(&self) -> Subscription {
-        let until = self.subscription.child();
+    /// For when nobody holds the last waker any more.
+    fn renew(self: &Rc<Self>) -> Arc<Relay> {
+        let until = Container::of(&Subscription(self.part.clone()).child());
         if let Some(spent) = self.renewal.replace(Some(until.clone())) {
             spent.unsubscribe();
         }
-        until
+        self.register(until)
     }
 }
 
 impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Task for Poller<F> {
     fn execute(self: Rc<Self>) {
-        let (first, waker) = (self.first.take(), self.waker());
-        if let Some(FirstPoll::WakeUp) = first {
-            waker.wake_by_ref();
-            return self.waking.set(Some(waker));
-        }
-        self.waking.set(None);
-        let task: Rc<dyn Task> = self.clone();
-        let Ok(mut poll) = self.poll.try_borrow_mut() else {
-            return waker.wake();
+        let relay = match self.stage.replace(Stage::Polled(Weak::new())) {
+            Stage::Microtask(first, withdrawal) => {
+                withdrawal
+                    .into_iter()
+                    .for_each(|it| self.part.remove_teardown(it));
+                let relay = self.register(self.part.clone());
+                if matches!(first, FirstPoll::WakeUp) {
+                    relay.0.wake_by_ref();
+                    return self.stage.set(Stage::Waking(relay));
+                }
+                relay
+            }
+            Stage::Waking(relay) => relay,
+            Stage::Polled(relay) => relay.upgrade().unwrap_or_else(|| self.renew()),
         };
-        let mut cx = Context::from_waker(&waker);
-        self.subscription.protect(|| poll(&mut cx, &task));
+        self.stage.set(Stage::Polled(Arc::downgrade(&relay)));
+        let (waker, task): (_, Rc<dyn Task>) = (Waker::from(relay), self.clone());
+        match self.poll.try_borrow_mut() {
+            Ok(mut poll) => (self.part).protect(|| poll(&mut Context::from_waker(&waker), &task)),
+            Err(_running) => waker.wake(),
+        }
     }
 
     fn abandon(&self) {
-        self.subscription.end_stream();
+        self.part.end_stream();
     }
 }

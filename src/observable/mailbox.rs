@@ -37,25 +37,31 @@ impl<R: Recipient> Mailbox<R> {
     #[inline(always)]
     fn deliver(&self, message: R::Message) {
         let Some(mut recipient) = self.recipient.take() else {
-            return self.keep(message);
+            self.waiting.borrow_mut().push_back(message);
+            return self.pause_if_behind();
         };
         let mut failure = FirstPanic::default();
         failure.catch(|| recipient.receive(message));
-        while let Some(message) = self.next_waiting() {
-            failure.catch(|| recipient.receive(message));
+        if !self.waiting.borrow().is_empty() {
+            return self.catch_up(recipient, failure);
         }
         self.recipient.set(Some(recipient));
-        if let Some(gate) = self.gate.as_ref().filter(|it| it.behind().is_some()) {
-            failure.catch(|| gate.open());
-        }
         failure.resume();
     }
 
     #[cold]
-    fn keep(&self, message: R::Message) {
-        let mut waiting = self.waiting.borrow_mut();
-        waiting.push_back(message);
-        if waiting.len() as u64 >= RUN_AHEAD {
+    fn catch_up(&self, mut recipient: R, mut failure: FirstPanic) {
+        while let Some(message) = self.next_waiting() {
+            failure.catch(|| recipient.receive(message));
+        }
+        self.recipient.set(Some(recipient));
+        failure.catch(|| self.gate.iter().for_each(Gate::open));
+        failure.resume();
+    }
+
+    #[cold]
+    fn pause_if_behind(&self) {
+        if self.waiting.borrow().len() as u64 >= RUN_AHEAD {
             self.gate.iter().for_each(|gate| gate.close(Behind::Burst));
         }
     }
@@ -75,11 +81,7 @@ impl<R: Recipient> Mailbox<R> {
         };
         let mut failure = FirstPanic::default();
         failure.catch(work);
-        self.recipient.set(Some(recipient));
-        if let Some(first) = self.next_waiting() {
-            failure.catch(|| self.send(first));
-        }
-        failure.resume();
+        with_room(|| self.catch_up(recipient, failure));
     }
 
     #[inline]

@@ -18,6 +18,8 @@ pub(crate) enum Pulled<T, E> {
 
 pub(crate) trait Pull<T, E>: 'static {
     fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>>;
+    /// Says, before the first `pull`, that it is on one of our loops.
+    fn start(&mut self, _errands: &Rc<Errands>) {}
     /// Says that nobody waits for a value, until the next `pull`.
     fn pause(&mut self) {}
 }
@@ -34,12 +36,14 @@ pub(crate) fn pump<T: 'static, E: 'static>(
         held: None,
         sent: 0,
         waiter: None,
-        shares_thread: None,
+        has_started: false,
+        errands: None,
     };
     poll_on_host(subscription, FirstPoll::WakeUp, move |cx, task| {
         // Only the first poll is sure to come from its own loop.
-        let is_shared = || Errands::of_running_loop().is_some_and(|it| it.shares_thread);
-        pump.shares_thread.get_or_insert_with(is_shared);
+        if !std::mem::replace(&mut pump.has_started, true) {
+            pump.errands = Errands::of_running_loop().inspect(|it| pump.source.start(it));
+        }
         pump.poll(cx, task);
     });
 }
@@ -52,7 +56,9 @@ struct Pump<S, T, O> {
     /// Since the loop last had a turn.
     sent: u8,
     waiter: Option<Rc<Waiter>>,
-    shares_thread: Option<bool>,
+    /// Those of its loop, if that is one of ours.
+    errands: Option<Rc<Errands>>,
+    has_started: bool,
 }
 
 impl<S, T: 'static, O> Pump<S, T, O> {
@@ -98,12 +104,11 @@ impl<S, T: 'static, O> Pump<S, T, O> {
         if waiter.is_waiting() {
             return;
         }
-        // A loop stays alive only if something on its thread could make room while it sleeps.
-        let keep_alive = (self.shares_thread == Some(true)).then(|| waker.clone());
-        let task = task.clone();
+        let errands = self.errands.as_ref();
+        let (task, dormant) = (task.clone(), errands.map(|it| it.keep_dormant(waker)));
         waiter.wait(gate, Kind::Stream, move || {
             task.execute();
-            drop(keep_alive);
+            drop(dormant);
         });
     }
 }

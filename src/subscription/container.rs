@@ -9,6 +9,8 @@ use super::gate::Gates;
 use super::stall::Watch;
 use super::{Links, Node, Subscription};
 use crate::first_panic::{protect, CleanUp, FirstPanic};
+#[cfg(any(feature = "futures", feature = "threads"))]
+use {super::links::Member, crate::line::Ticket};
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
 #[derive(Default)]
@@ -96,6 +98,22 @@ impl Container {
         // The part that feeds windows does not close with the rest.
         failure.catch(|| self.unsubscribe());
         failure.resume();
+    }
+}
+
+#[cfg(any(feature = "futures", feature = "threads"))]
+impl Container {
+    /// Like `add_teardown`, for one that is soon not needed. Returns `None` if it has run.
+    pub(crate) fn add_removable(&self, teardown: impl FnOnce() + 'static) -> Option<Ticket> {
+        if self.is_closed() {
+            teardown();
+            return None;
+        }
+        Some(self.links.push(Member::Teardown(Box::new(teardown))))
+    }
+
+    pub(crate) fn remove_teardown(&self, ticket: Ticket) {
+        drop(self.links.remove(ticket));
     }
 }
 

@@ -78,6 +78,11 @@ impl Links {
         self.edit(|family| family.members.push_back(member))
     }
 
+    #[cfg(any(feature = "futures", feature = "threads"))]
+    pub(super) fn remove(&self, ticket: Ticket) -> Option<Member> {
+        self.edit(|family| family.members.remove(ticket))
+    }
+
     /// `edit` must not run user code, so it hands back whatever it takes out.
     #[inline(always)]
     fn edit<R>(&self, edit: impl FnOnce(&mut Family) -> R) -> R {

@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Waker;
 
+use super::job::with_worker;
 use super::pipe::{Key, Pipe};
-use super::waiting::{may_block, wait_for_room};
+use super::waiting::{may_block, spins, wait_for_room};
 use crate::observable::{stateful, Guarded, Observable};
 use crate::subscription::{Behind, Container, Gate, Node};
 use crate::Subscription;
@@ -85,6 +86,10 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
 
     #[cold]
     fn hold_back(&self, excess: usize) {
+        let is_worker = || with_worker(|_| ()).is_some();
+        if !self.is_paused() && is_worker() && spins().any(|()| self.pipe.has_room()) {
+            return;
+        }
         if !self.is_paused() && !self.poll_room() {
             self.gate.close(Behind::Full);
         }

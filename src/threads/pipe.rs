@@ -12,10 +12,11 @@ use std::task::{Poll, Waker};
 use super::wakers::Wakers;
 use crate::sync::{lock, Mutex};
 
-/// The most values that the receiver takes out for one turn of the lock.
-const BATCH: usize = 128;
-
-pub(super) struct Pipe<T, E>(Mutex<State<T, E>>);
+pub(super) struct Pipe<T, E> {
+    state: Mutex<State<T, E>>,
+    /// How many values the receiver takes ahead of need, so that it needs the lock less often.
+    pub(super) batch: usize,
+}
 
 struct State<T, E> {
     values: VecDeque<T>,
@@ -32,8 +33,10 @@ struct State<T, E> {
     /// Few pipes have any.
     senders: Option<Box<Senders>>,
     worker: Worker,
-    panic: Option<Box<dyn Any + Send>>,
+    panic: Option<Box<Panic>>,
 }
+
+type Panic = Box<dyn Any + Send>;
 
 #[derive(Default)]
 struct Senders {
@@ -110,7 +113,7 @@ impl Senders {
 /// For senders.
 impl<T, E> Pipe<T, E> {
     pub(super) fn new(capacity: usize) -> Self {
-        Self(Mutex::new(State {
+        let state = Mutex::new(State {
             values: VecDeque::new(),
             lent: 0,
             capacity,
@@ -121,14 +124,16 @@ impl<T, E> Pipe<T, E> {
             senders: None,
             worker: Worker::Busy,
             panic: None,
-        }))
+        });
+        let batch = (capacity / 4).clamp(1, 128) - 1;
+        Self { state, batch }
     }
 
     // ANCHOR: push
     /// Adds a value, and returns `Some` if there is no room now, with the number too many.
     #[inline]
     pub(super) fn push(&self, value: T, overfill: bool) -> Result<Option<usize>, Refused<T>> {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         if state.is_closed {
             return Err(Refused::Closed(value));
         } else if state.room() == 0 && !overfill {
@@ -145,10 +150,14 @@ impl<T, E> Pipe<T, E> {
     }
     // ANCHOR_END: push
 
+    pub(super) fn has_room(&self) -> bool {
+        lock(&self.state).room() > 0
+    }
+
     /// Whether there is room, or never will be. If not, the sender stands in line until it is woken.
     /// It keeps its place for as long as it keeps `key`, and must then [`leave`](Self::leave).
     pub(super) fn poll_room(&self, key: &mut Option<Key>, waker: &Waker) -> bool {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         if state.room() > 0 || state.is_closed {
             return true;
         }
@@ -161,14 +170,14 @@ impl<T, E> Pipe<T, E> {
 
     /// The room that a sender was woken for, and has not used, goes to the next in line.
     pub(super) fn leave(&self, key: Key) {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         let stale = state.senders().want_room.remove(&key);
         let spare = state.room().min(1);
         state.first_in_line(spare).wake((state, stale));
     }
 
     pub(super) fn watch(&self, waker: &Waker) -> Key {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         let key = state.senders().issue();
         state.senders().watching.insert(key, waker.clone());
         Wakers(state.is_closed.then(|| waker.clone()).into_iter().collect()).wake(state);
@@ -176,12 +185,12 @@ impl<T, E> Pipe<T, E> {
     }
 
     pub(super) fn unwatch(&self, key: Key) {
-        let _waker = lock(&self.0).senders().watching.remove(&key);
+        let _waker = lock(&self.state).senders().watching.remove(&key);
     }
 
     /// Only the first ending counts.
     pub(super) fn end(&self, ending: Ending<E>) {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         if !replace(&mut state.is_closed, true) {
             state.ending = Some(ending);
             state.everybody().wake(state);
@@ -189,7 +198,7 @@ impl<T, E> Pipe<T, E> {
     }
 
     pub(super) fn is_closed(&self) -> bool {
-        lock(&self.0).is_closed
+        lock(&self.state).is_closed
     }
 }
 
@@ -198,13 +207,10 @@ impl<T, E> Pipe<T, E> {
     // ANCHOR: take
     /// Takes the oldest value, and some more into `ahead`, which must be empty. If there is
     /// neither a value nor an ending, `waker` is woken by the next.
-    pub(super) fn take(&self, ahead: &mut VecDeque<T>, waker: &Waker) -> Taken<T, E> {
-        let mut state = lock(&self.0);
+    pub(super) fn take(&self, ahead: &mut VecDeque<T>, waker: Option<&Waker>) -> Taken<T, E> {
+        let mut state = lock(&self.state);
         let (room_before, oldest) = (state.room(), state.values.pop_front());
-        state.lent = (state.capacity / 4)
-            .saturating_sub(1)
-            .min(BATCH)
-            .min(state.values.len());
+        state.lent = self.batch.min(state.values.len());
         let lent = state.lent;
         ahead.extend(state.values.drain(..lent));
         let taken = oldest.map(Ok).or_else(|| state.ending.take().map(Err));
@@ -219,7 +225,7 @@ impl<T, E> Pipe<T, E> {
 
     /// Drops the waiting values, and releases the senders.
     pub(super) fn close(&self) {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         state.is_unwanted |= !replace(&mut state.is_closed, true);
         let unwanted = (
             take(&mut state.values),
@@ -234,8 +240,8 @@ impl<T, E> Pipe<T, E> {
 pub(super) type Taken<T, E> = Poll<Result<T, Ending<E>>>;
 
 impl<T, E> State<T, E> {
-    fn fall_asleep(&mut self, waker: &Waker) {
-        self.receiver = (!self.is_closed).then(|| waker.clone());
+    fn fall_asleep(&mut self, waker: Option<&Waker>) {
+        self.receiver = waker.filter(|_| !self.is_closed).cloned();
         // Gives back what overfilling took.
         self.values.shrink_to(2 * self.capacity);
     }
@@ -244,49 +250,51 @@ impl<T, E> State<T, E> {
 /// For a worker and its subscriber.
 impl<T, E> Pipe<T, E> {
     pub(super) fn worker(&self) -> Worker {
-        lock(&self.0).worker
+        lock(&self.state).worker
     }
 
     pub(super) fn is_unwanted(&self) -> bool {
-        lock(&self.0).is_unwanted
+        lock(&self.state).is_unwanted
     }
 
     /// A worker only moves on, in the order of [`Worker`], and both ends hear of it.
     pub(super) fn set_worker(&self, worker: Worker) {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         if worker as u8 > state.worker as u8 {
             state.worker = worker;
+            // A short job may wait long to be read.
+            state.senders.take_if(|_| worker == Worker::Gone);
             state.everybody().wake(state);
         }
     }
 
     /// Whether the worker has gone. If not, `waker` is woken when it moves on.
     pub(super) fn poll_gone(&self, waker: &Waker) -> bool {
-        let mut state = lock(&self.0);
+        let mut state = lock(&self.state);
         state.receiver = (state.worker != Worker::Gone).then(|| waker.clone());
         state.receiver.is_none()
     }
 
     /// Only the first counts.
-    pub(super) fn set_panic(&self, panic: Box<dyn Any + Send>) {
-        let mut state = lock(&self.0);
+    pub(super) fn set_panic(&self, panic: Panic) {
+        let mut state = lock(&self.state);
         if state.panic.is_none() {
-            state.panic = Some(panic);
+            state.panic = Some(Box::new(panic));
         }
     }
 
     /// Whether the worker has gone, and left no panic to pass on.
     pub(super) fn has_left(&self) -> bool {
-        let state = lock(&self.0);
+        let state = lock(&self.state);
         state.worker == Worker::Gone && state.panic.is_none()
     }
 
     pub(super) fn is_drained_and_idle(&self) -> bool {
-        let state = lock(&self.0);
+        let state = lock(&self.state);
         state.worker == Worker::Idle && state.values.is_empty()
     }
 
-    pub(super) fn take_panic(&self) -> Option<Box<dyn Any + Send>> {
-        lock(&self.0).panic.take()
+    pub(super) fn take_panic(&self) -> Option<Panic> {
+        Some(*lock(&self.state).panic.take()?)
     }
 }

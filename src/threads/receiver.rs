@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 use std::convert::Infallible;
-use std::hint::spin_loop;
 use std::panic::resume_unwind;
 use std::sync::Arc;
 use std::task::{ready, Context, Poll, Waker};
 
 use super::pipe::{Ending, Pipe, Taken};
+use super::waiting::spins;
 use super::Sender;
 use crate::observable::{Observable, Observer};
 use crate::sources::{pump, Pull, Pulled};
@@ -62,7 +62,9 @@ pub struct Receiver<T, E = Infallible> {
     pipe: Arc<Pipe<T, E>>,
     /// Values that came out of the pipe together with the last one.
     ahead: VecDeque<T>,
-    in_full_flow: bool,
+    /// How many times in a row the pipe has had something.
+    streak: u8,
+    has_caught_up: bool,
 }
 
 impl<T: 'static, E: 'static> Observable for Receiver<T, E> {
@@ -95,7 +97,8 @@ impl<T, E> Receiver<T, E> {
         Self {
             pipe,
             ahead: VecDeque::new(),
-            in_full_flow: false,
+            streak: 0,
+            has_caught_up: false,
         }
     }
 
@@ -103,14 +106,15 @@ impl<T, E> Receiver<T, E> {
         &self.pipe
     }
 
-    /// In full flow the next value is nanoseconds away, and a wake-up costs microseconds. So we
-    /// spin for a moment, which also lets the sender get ahead, so that we do not fight for the lock.
     fn take(&mut self, waker: &Waker) -> Taken<T, E> {
-        if self.in_full_flow {
-            (0..256).for_each(|_| spin_loop());
-        }
-        let taken = self.pipe.take(&mut self.ahead, waker);
-        self.in_full_flow = (1..31).contains(&self.ahead.len());
+        let mut take = |waker| self.pipe.take(&mut self.ahead, waker);
+        // Close behind a sender, we would fight it for the lock at every value.
+        let mut tries = spins().skip(self.has_caught_up.into());
+        let soon =
+            (self.streak > 1).then(|| tries.find_map(|()| Some(take(None)).filter(Poll::is_ready)));
+        let taken = soon.flatten().unwrap_or_else(|| take(Some(waker)));
+        self.streak = self.streak.saturating_add(1) * u8::from(taken.is_ready());
+        self.has_caught_up = self.ahead.len() < self.pipe.batch;
         taken
     }
 

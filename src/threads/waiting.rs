@@ -7,6 +7,12 @@ use super::pipe::{Key, Pipe};
 use super::runner;
 use crate::host::{self, block_until};
 
+/// A few tries, the first at once and the rest some microseconds apart. In full flow the other end
+/// is that close, and a wake-up costs more. Yielding the thread could cost milliseconds.
+pub(super) fn spins() -> impl Iterator<Item = ()> {
+    (0..5).map(|tried| (0..tried.min(1) * 128).for_each(|_| std::hint::spin_loop()))
+}
+
 /// A sender's place in the line for room, which it gives up when it is dropped.
 pub(super) struct InLine<'a, T, E>(&'a Pipe<T, E>, Option<Key>);
 
@@ -20,7 +26,9 @@ impl<'a, T, E> InLine<'a, T, E> {
     }
 
     pub(super) fn block(&mut self) {
-        block_until(Duration::MAX, |waker| self.poll_room(waker));
+        if !spins().any(|()| self.0.has_room()) {
+            block_until(Duration::MAX, |waker| self.poll_room(waker));
+        }
     }
 }
 

@@ -77,7 +77,6 @@ impl<S: Observable<Item: Send, Error: Send> + Send> Observable for OnWorker<S> {
                 .unwrap_or_else(Pool::of_its_own)
                 .push(start, priority),
             errands: Errands::of_running_loop(),
-            was_polled: false,
             awaiting: None,
         };
         pump(from_worker, observer, subscription);
@@ -89,7 +88,6 @@ struct FromWorker<T: 'static, E: 'static> {
     job: Queued,
     /// Those of the loop that it was subscribed in, and then of the one that first polled it.
     errands: Option<Rc<Errands>>,
-    was_polled: bool,
     /// Keeps a virtual clock from jumping, for as long as the next move is the worker's.
     awaiting: Option<Awaiting>,
 }
@@ -98,7 +96,7 @@ impl<T, E> Pull<T, E> for FromWorker<T, E> {
     #[inline]
     fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>> {
         if self.awaiting.is_none() {
-            self.await_worker();
+            self.awaiting = self.errands.as_ref().map(Errands::await_worker);
         }
         let pulled = self.receiver.pull(cx);
         if pulled.is_pending() && self.receiver.pipe().is_drained_and_idle() {
@@ -107,17 +105,12 @@ impl<T, E> Pull<T, E> for FromWorker<T, E> {
         pulled
     }
 
+    fn start(&mut self, errands: &Rc<Errands>) {
+        self.errands = Some(errands.clone());
+    }
+
     fn pause(&mut self) {
         self.awaiting = None;
-    }
-}
-
-impl<T, E> FromWorker<T, E> {
-    fn await_worker(&mut self) {
-        if !std::mem::replace(&mut self.was_polled, true) {
-            self.errands = Errands::of_running_loop();
-        }
-        self.awaiting = self.errands.as_ref().map(Errands::await_worker);
     }
 }
 

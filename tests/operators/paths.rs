@@ -57,6 +57,7 @@ macro_rules! paths {
 
 paths! {
     map: |s| s.map(|c| c.to_ascii_uppercase()) => ["-A-B-----C---|", "-A-B-----C-#", "-A-B-----C"];
+    backlog: |s| s.backlog(0).drop_newest() => UNCHANGED;
     filter: |s| s.filter(|c| *c != 'b') => WITHOUT_B;
     tap: |s| s.tap(|c| assert!(c.is_lowercase())) => UNCHANGED;
     take: |s| s.take(4) => UNCHANGED;

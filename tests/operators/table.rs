@@ -97,6 +97,11 @@ pub fn operators(time: Duration, on: &AnyScheduler) -> Vec<Operator> {
         AtOnce "merge_map": |s| s.merge_map(one);
         Later "slow merge_map": |s, on| s.merge_map(move |value| late(value, time, &on)).limit(2);
         Later "concat_map": |s, on| s.concat_map(move |value| late(value, time, &on));
+        AtOnce "backlog": |s| s.backlog(1000).drop_oldest();
+        Later "slow backlog": |s, on| s.backlog(1000).map_err(|error| match error {
+            BacklogError::Source(error) => error,
+            BacklogError::Full => "full",
+        }).concat_map(move |value| late(value, time, &on));
         AtOnce "share": |s| s.share();
         AtOnce "catch_error": |s| s.catch_error(throw);
         AtOnce "retry": |s, on| s.retry(1).after(time).on(on);

@@ -39,13 +39,15 @@ pub(super) enum Cause {
 
 impl Agenda {
     pub(super) fn new(clock: Clock) -> Self {
+        let errands = Rc::<Errands>::default();
+        let blocks = matches!(clock, Clock::Real(_) | Clock::Virtual(_));
         Self {
-            errands: Errands::new(!matches!(clock, Clock::Real(_) | Clock::Virtual(_))),
+            wakeups: Wakeups::new(blocks.then(|| errands.clone())),
+            errands,
             clock,
             microtasks: RefCell::default(),
             timers: RefCell::default(),
             frames: RefCell::default(),
-            wakeups: Rc::default(),
             just_woke: Cell::new(false),
             last_woke: Cell::default(),
             shut_down: Cell::new(false),

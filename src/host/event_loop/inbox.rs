@@ -42,10 +42,9 @@ impl Inbox {
         })
     }
 
-    /// Whether no signal can fire any more.
     #[inline]
-    pub(super) fn is_dead(&self) -> bool {
-        self.live.load(Acquire) == 0
+    pub(super) fn live_signals(&self) -> usize {
+        self.live.load(Acquire)
     }
 
     /// The signal that fired first. It can fire again from now on.
@@ -92,9 +91,8 @@ impl Signal {
             return;
         }
         if let Some(inbox) = self.inbox.upgrade() {
-            if inbox.live.fetch_sub(1, AcqRel) == 1 {
-                inbox.update(|_| {});
-            }
+            inbox.live.fetch_sub(1, AcqRel);
+            inbox.update(|_| {});
         }
     }
 }

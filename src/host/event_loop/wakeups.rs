@@ -9,17 +9,27 @@ use std::task::Waker;
 use std::time::Duration;
 
 use super::inbox::Inbox;
-use crate::host::{block_until, Task};
+use crate::host::{block_until, Errands, Task};
 use crate::Subscription;
 
-#[derive(Default)]
 pub(super) struct Wakeups {
     open: RefCell<BTreeMap<u64, Rc<dyn Task>>>,
     opened: Cell<u64>,
     inbox: Arc<Inbox>,
+    /// For a loop that blocks its thread. Nothing can resume a paused source while that one waits.
+    paused: Option<Rc<Errands>>,
 }
 
 impl Wakeups {
+    pub(super) fn new(paused: Option<Rc<Errands>>) -> Rc<Self> {
+        Rc::new(Self {
+            open: RefCell::default(),
+            opened: Cell::new(0),
+            inbox: Arc::default(),
+            paused,
+        })
+    }
+
     pub(super) fn open(self: &Rc<Self>, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         let id = self.opened.replace(self.opened.get() + 1);
         let signal = self.inbox.signal(id);
@@ -33,10 +43,10 @@ impl Wakeups {
         Waker::from(signal)
     }
 
-    /// Whether no task can be woken any more.
+    /// Whether no wake-up can lead to anything.
     #[inline]
     pub(super) fn is_empty(&self) -> bool {
-        self.inbox.is_dead()
+        self.inbox.live_signals() <= self.paused.as_ref().map_or(0, |it| it.dormant.get())
     }
 
     /// Returns a task that has been woken. It blocks for `patience`, unless none can be.
