@@ -56,6 +56,8 @@ impl<T: 'static, E: 'static, O: Observer<T, E>> Sequence<T, E, O> {
         if take(&mut self.may_pause) && (self.next.is_some() || !self.rest.is_empty()) {
             if let Some(gate) = self.pace.gate(self.out.part()) {
                 let waiter = self.pace.pause(self.out.part());
+                // When this gate opens, one further up may be closed.
+                self.may_pause = true;
                 waiter.wait(&gate, Kind::Iterator, move || self.run());
                 return None;
             }

@@ -79,7 +79,9 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
         } else if self.is_paused() && self.poll_room() {
             let place = self.in_line.take();
             self.gate.open();
-            place.into_iter().for_each(|key| self.pipe.leave(key));
+            place
+                .into_iter()
+                .for_each(|key| self.pipe.leave(key, false));
         }
     }
     // ANCHOR_END: send
@@ -117,7 +119,7 @@ impl<T, E> Drop for Outlet<T, E> {
             self.pipe.unwatch(key);
         }
         if let Some(key) = self.in_line.take() {
-            self.pipe.leave(key);
+            self.pipe.leave(key, false);
         }
     }
 }

@@ -168,11 +168,11 @@ impl<T, E> Pipe<T, E> {
         false
     }
 
-    /// The room that a sender was woken for, and has not used, goes to the next in line.
-    pub(super) fn leave(&self, key: Key) {
+    /// The room that a sender was woken for goes to the next in line, unless it `has_used` it.
+    pub(super) fn leave(&self, key: Key, has_used: bool) {
         let mut state = lock(&self.state);
         let stale = state.senders().want_room.remove(&key);
-        let spare = state.room().min(1);
+        let spare = state.room().min(usize::from(!has_used));
         state.first_in_line(spare).wake((state, stale));
     }
 

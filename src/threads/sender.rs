@@ -135,8 +135,8 @@ impl<T, E> Sender<T, E> {
         Ok(())
     }
 
-    /// Sends `value`, and suspends the task while the channel is full. Room goes to the tasks that
-    /// wait in the order in which they came. Dropping the future sends nothing.
+    /// Sends `value`, and suspends the task while the channel is full. Tasks that wait are woken
+    /// in the order in which they came. Dropping the future sends nothing.
     ///
     /// # Errors
     ///
@@ -146,7 +146,7 @@ impl<T, E> Sender<T, E> {
         loop {
             match self.try_send(value) {
                 Err(SendError::Full(unsent)) => value = unsent,
-                sent => return sent,
+                sent => return in_line.served(sent),
             }
             let has_room = |cx: &mut Context<'_>| match in_line.poll_room(cx.waker()) {
                 true => Poll::Ready(()),
@@ -173,7 +173,7 @@ impl<T, E> Sender<T, E> {
         loop {
             match self.try_send(value) {
                 Err(SendError::Full(unsent)) => value = unsent,
-                sent => return sent,
+                sent => return in_line.served(sent),
             }
             assert!(
                 with_worker(|_| ()).is_some() || may_block(),

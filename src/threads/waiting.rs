@@ -25,6 +25,15 @@ impl<'a, T, E> InLine<'a, T, E> {
         self.0.poll_room(&mut self.1, waker)
     }
 
+    /// Leaves the line with the outcome of a send that found room, or a closed channel.
+    #[inline]
+    pub(super) fn served<R>(mut self, outcome: R) -> R {
+        if let Some(key) = self.1.take() {
+            self.0.leave(key, true);
+        }
+        outcome
+    }
+
     pub(super) fn block(&mut self) {
         if !spins().any(|()| self.0.has_room()) {
             block_until(Duration::MAX, |waker| self.poll_room(waker));
@@ -35,7 +44,7 @@ impl<'a, T, E> InLine<'a, T, E> {
 impl<T, E> Drop for InLine<'_, T, E> {
     fn drop(&mut self) {
         if let Some(key) = self.1 {
-            self.0.leave(key);
+            self.0.leave(key, false);
         }
     }
 }
