@@ -21,8 +21,8 @@ async fn session(socket: TcpStream, patience: Duration) -> io::Result<()> {
         .buffer_time(WINDOW)
         .max_size(3)
         .filter(|batch| !batch.is_empty())
-        // A client that stops reading its replies overflows this, and is let go.
-        .into_stream(1024);
+        // While a client does not read its replies, we do not read its lines.
+        .into_stream(16);
     while let Some(batch) = batches.next().await {
         let reply = match batch {
             Ok(lines) => format!("batch: {}\n", lines.join(", ")),

@@ -105,18 +105,17 @@ impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T
         let out = Subscriber::new(observer, subscription);
         let (mut future, sort) = (Box::pin(self.future), self.sort);
         let part = Container::of(subscription);
-        poll_on_host(
-            subscription,
-            FirstPoll::Microtask,
-            move |cx, _| match noting_listeners(&part, || future.as_mut().poll(cx)).map(sort) {
+        poll_on_host(subscription, FirstPoll::Microtask, move |cx, _| {
+            let output = noting_listeners(&part, || future.as_mut().poll(cx));
+            match output.map(sort) {
                 Poll::Pending => {}
                 Poll::Ready(Err(error)) => out.error(error),
                 Poll::Ready(Ok(value)) => {
                     out.next(value);
                     out.complete();
                 }
-            },
-        );
+            }
+        });
     }
     // ANCHOR_END: from_future
 }

@@ -68,6 +68,15 @@
 //! [`Subscriber`](crate::Subscriber), and adds what it schedules to that one's subscription. It
 //! attaches its source with a [`child`](crate::Subscription::child) of the subscription, since a
 //! source closes the one that it is given when it ends.
+//!
+//! # Back-pressure
+//!
+//! An iterator, a stream, a channel or a worker pauses while its consumer is behind, as a full
+//! [`concat_map`](CombiningOperators::concat_map) or [`limit`](MergeMap::limit) is. The signal
+//! passes through any operator that attaches its source with its own subscription or a child of it.
+//! The values of a subject or a timer queue instead: see [`backlog`](SchedulingOperators::backlog).
+//! A consumer of your own uses [`pause`](crate::Subscription::pause), and a source
+//! [`when_resumed`](crate::Subscription::when_resumed).
 
 /// Gives an operator with a `scheduler` field its `on` method. The other fields are listed.
 macro_rules! choose_scheduler {

@@ -59,7 +59,6 @@ impl<I: IntoIterator + 'static> Observable for FromIter<I> {
     }
 }
 
-// ANCHOR: send
 #[inline]
 fn send<I, O>(mut items: I, mut out: Guarded<O>, mut pace: Pace)
 where
@@ -79,4 +78,3 @@ where
         }
     }
 }
-// ANCHOR_END: send

@@ -81,7 +81,6 @@ impl<S: Observable> Job<S> {
         }
     }
 
-    // ANCHOR: take_turn
     fn take_turn(&mut self) -> Option<Duration> {
         let is_last = self.pipe.worker() == pipe::Worker::Dismissed;
         let began = Instant::now();
@@ -109,7 +108,6 @@ impl<S: Observable> Job<S> {
             next => next,
         }
     }
-    // ANCHOR_END: take_turn
 
     /// After the pipeline's teardowns, so that a subscriber that hears of the end finds them done.
     fn report_ending(&self) {

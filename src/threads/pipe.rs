@@ -140,10 +140,8 @@ impl<T, E> Pipe<T, E> {
             return Err(Refused::Full(value));
         }
         state.values.push_back(value);
-        let (excess, sleeper) = (
-            state.used().checked_sub(state.capacity),
-            state.receiver.take(),
-        );
+        let excess = state.used().checked_sub(state.capacity);
+        let sleeper = state.receiver.take();
         drop(state);
         sleeper.into_iter().for_each(Waker::wake);
         Ok(excess)

@@ -42,10 +42,8 @@ where
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<N::Item, S::Error>, subscription: &Subscription) {
-        let (out, part) = (
-            Subscriber::new(observer, subscription),
-            subscription.child(),
-        );
+        let out = Subscriber::new(observer, subscription);
+        let part = subscription.child();
         let merger = Rc::new(Merger {
             out,
             gate: Gate::new(Container::of(&part)),
@@ -93,7 +91,6 @@ struct Merger<V, N: Observable, F> {
 
 impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
     /// Starts as many waiting values as the limit allows, and completes if nothing is left.
-    // ANCHOR: advance
     fn advance(self: &Rc<Self>) {
         let depth = self.depth.get();
         if depth < MAX_DEPTH {
@@ -103,6 +100,7 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
             }
             self.depth.set(depth);
         }
+        // ANCHOR: advance
         if self.active.get() >= self.limit || !self.waiting.borrow().is_empty() {
             self.gate.close(Behind::Busy);
         } else if self.source_done.get() && self.active.get() == 0 {
@@ -110,8 +108,8 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
         } else if depth == 0 && !self.out.is_closed() {
             self.gate.open();
         }
+        // ANCHOR_END: advance
     }
-    // ANCHOR_END: advance
 
     fn next_inner(&self) -> Option<(N, Rc<Container>)> {
         let is_full = self.active.get() >= self.limit;
