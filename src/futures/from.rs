@@ -9,7 +9,7 @@ use std::task::{Context, Poll};
 use futures_core::Stream;
 
 use crate::host::{poll_on_host, FirstPoll};
-use crate::observable::{noting_listeners, Observable, Observer, Subscriber};
+use crate::observable::{on_behalf_of, Observable, Observer, Subscriber};
 use crate::sources::{pump, Pull, Pulled};
 use crate::subscription::Container;
 use crate::Subscription;
@@ -106,7 +106,7 @@ impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T
         let (mut future, sort) = (Box::pin(self.future), self.sort);
         let part = Container::of(subscription);
         poll_on_host(subscription, FirstPoll::Microtask, move |cx, _| {
-            let output = noting_listeners(&part, || future.as_mut().poll(cx));
+            let output = on_behalf_of(&part, || future.as_mut().poll(cx));
             match output.map(sort) {
                 Poll::Pending => {}
                 Poll::Ready(Err(error)) => out.error(error),
@@ -151,7 +151,7 @@ struct Items<S: Stream, T, E> {
 impl<S: Stream + 'static, T: 'static, E: 'static> Pull<T, E> for Items<S, T, E> {
     #[inline]
     fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>> {
-        let item = noting_listeners(&self.part, || self.stream.as_mut().poll_next(cx));
+        let item = on_behalf_of(&self.part, || self.stream.as_mut().poll_next(cx));
         item.map(|item| match item.map(self.sort) {
             Some(Ok(value)) => Pulled::Value(value),
             Some(Err(error)) => Pulled::End(Err(error)),

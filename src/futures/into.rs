@@ -94,8 +94,9 @@ impl<T: 'static, E: 'static> Observer<T, E> for Writer<T, E> {
             return buffer.values.borrow_mut().push_back(value);
         };
         buffer.values.borrow_mut().push_back(value);
-        if buffer.values.borrow().len() - buffer.taking.get() >= capacity {
-            buffer.gate.close(Behind::Unread);
+        let unread = buffer.values.borrow().len() - buffer.taking.get();
+        if let Some(excess) = unread.checked_sub(capacity) {
+            buffer.gate.close_with(Behind::Unread, excess);
         }
         buffer.wake_reader();
     }

@@ -23,6 +23,8 @@ pub(crate) struct Errands {
     awaited: Cell<usize>,
     /// When that wait began, in real time and on the loop's clock.
     awaited_since: Cell<Option<(Instant, Duration)>>,
+    /// How many of its sources wait for the reader of an `into_stream`, and who waits for them.
+    readers: Cell<(usize, Option<Waker>)>,
     leavers: RefCell<Vec<Leaver>>,
     /// Those that `run` has given up on. They go on until they finish or the loop is dropped.
     overdue: RefCell<Vec<Leaver>>,
@@ -65,6 +67,17 @@ impl Drop for Dormant {
     }
 }
 
+/// A source that another task may resume, and that then needs its loop.
+pub(crate) struct AwaitingReader(Rc<Errands>);
+
+impl Drop for AwaitingReader {
+    fn drop(&mut self) {
+        let (count, driver) = self.0.readers.take();
+        self.0.readers.set((count - 1, None));
+        driver.into_iter().for_each(Waker::wake);
+    }
+}
+
 impl Errands {
     pub(crate) fn of_running_loop() -> Option<Rc<Self>> {
         RUNNING.with_borrow(|running| Option::clone(running))
@@ -90,6 +103,25 @@ impl Errands {
     pub(crate) fn await_worker(self: &Rc<Self>) -> Awaiting {
         self.awaited.set(self.awaited.get() + 1);
         Awaiting(self.clone())
+    }
+
+    pub(crate) fn await_reader(self: &Rc<Self>) -> AwaitingReader {
+        let (count, driver) = self.readers.take();
+        self.readers.set((count + 1, driver));
+        AwaitingReader(self.clone())
+    }
+
+    /// Whether a source waits for a reader. If so, `driver` is woken when it no longer does.
+    #[cfg(feature = "tokio")]
+    pub(super) fn poll_readers(&self, driver: &Waker) -> bool {
+        let (count, _) = self.readers.take();
+        self.readers
+            .set((count, (count > 0).then(|| driver.clone())));
+        count > 0
+    }
+
+    pub(crate) fn awaits_workers(&self) -> bool {
+        self.awaited.get() > 0 || self.leavers() > 0
     }
 
     /// How far a clock that stands at `now` may go, if it must not jump.

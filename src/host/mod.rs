@@ -40,9 +40,9 @@ pub(crate) use blocking::{this_thread, HELP};
 pub use browser::install_browser;
 pub use context::{current, try_current, HostContext};
 pub use delegate::Delegate;
-pub(crate) use errands::Errands;
 #[cfg(feature = "threads")]
 pub(crate) use errands::{Awaiting, Leaver, Leaving};
+pub(crate) use errands::{AwaitingReader, Errands};
 pub use event_loop::EventLoop;
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;

@@ -54,7 +54,7 @@ impl Pace {
             // An iterator that this one started has paused, and must not be overtaken.
             || self.pauses_at_start != PAUSES.get()
             // Between here and a buffer stands no operator that could tell the difference.
-            || part.is_behind(|behind| matches!(behind, Behind::Full | Behind::Unread))
+            || part.is_behind(|behind| !matches!(behind, Behind::Burst | Behind::Busy))
     }
 
     /// Returns whether it is worth looking for a gate.

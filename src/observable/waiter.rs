@@ -1,9 +1,9 @@
 //! A source that waits at a gate, and the same tools for sources and consumers of a user's own.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use crate::host::{Home, Tie};
+use crate::host::{AwaitingReader, Errands, Home, Tie};
 use crate::stack::with_room;
 use crate::subscription::{Behind, Container, Gate, Kind, Node, Spot, Stall};
 use crate::{Subscription, SubscriptionGuard};
@@ -12,7 +12,8 @@ use crate::{Subscription, SubscriptionGuard};
 pub(crate) struct Waiter {
     part: Rc<Container>,
     home: Tie,
-    waiting: Cell<Option<(Spot, Stall)>>,
+    errands: Option<Rc<Errands>>,
+    waiting: RefCell<Option<(Spot, Stall)>>,
 }
 
 impl Waiter {
@@ -20,7 +21,8 @@ impl Waiter {
         let waiter = Rc::new(Self {
             part: part.clone(),
             home: Tie::here(part.clone()),
-            waiting: Cell::new(None),
+            errands: Errands::of_running_loop(),
+            waiting: RefCell::default(),
         });
         let weak = Rc::downgrade(&waiter);
         Subscription(part.clone()).add_teardown(move || Self::give_up(&weak));
@@ -34,28 +36,47 @@ impl Waiter {
         kind: Kind,
         resume: impl FnOnce() + 'static,
     ) {
+        let is_unread = gate.is_behind(|behind| behind == Behind::Unread);
+        let reader = (self.errands.as_ref().filter(|_| is_unread)).map(Errands::await_reader);
+        let spot = gate.line_up(kind, self.turn(kind, reader, resume));
+        let stall = Stall::begin(&self.part, Some(gate));
+        self.waiting.replace(Some((spot, stall)));
+        if self.part.is_closed() {
+            Self::give_up(&Rc::downgrade(self));
+        }
+    }
+
+    fn turn(
+        self: &Rc<Self>,
+        kind: Kind,
+        reader: Option<AwaitingReader>,
+        resume: impl FnOnce() + 'static,
+    ) -> Box<dyn FnOnce()> {
         let this = self.clone();
-        let resume = move || {
+        Box::new(move || {
+            if let Some((spot, gate)) = this.blocked_line().filter(|_| kind == Kind::Stream) {
+                spot.take(this.turn(kind, reader, resume));
+                return this.home.enter(|| hold_line(gate));
+            }
             this.home.enter(|| {
                 this.part.protect(|| {
                     this.waiting.take().into_iter().for_each(|it| it.1.end());
                     with_room(resume);
                 });
             });
-        };
-        let spot = gate.line_up(kind, Box::new(resume));
-        let stall = Stall::begin(&self.part, Some(gate));
-        self.waiting.set(Some((spot, stall)));
-        if self.part.is_closed() {
-            Self::give_up(&Rc::downgrade(self));
-        }
+        })
+    }
+
+    /// Where it waits, if others wait behind it and a gate further up would stop them all.
+    fn blocked_line(&self) -> Option<(Spot, Rc<Container>)> {
+        let waiting = self.waiting.borrow();
+        let (spot, _) = waiting.as_ref()?;
+        let gate = spot.gate().filter(|gate| gate.has_line())?;
+        (gate.closed_gate(Kind::Stream)).map(|_above| (spot.clone(), gate))
     }
 
     pub(crate) fn is_waiting(&self) -> bool {
-        let waiting = self.waiting.take();
-        let is_waiting = waiting.is_some();
-        self.waiting.set(waiting);
-        is_waiting
+        self.waiting.borrow().is_some()
     }
 
     fn give_up(this: &Weak<Self>) {
@@ -77,8 +98,8 @@ pub(crate) fn watch_stalls(part: &Subscription, changed: impl Fn(bool) + 'static
 impl Subscription {
     /// Pauses the sources of this stream, or this part of one, until the guard is dropped.
     ///
-    /// Streams, channels and workers send nothing more. An iterator sends its first 128 values in
-    /// any case, and a source that cannot wait, such as a subject or a timer, goes on as before.
+    /// Streams, channels and workers send nothing more. An iterator may still send its first 128
+    /// values, and a source that cannot wait, such as a subject or a timer, goes on as before.
     ///
     /// # Examples
     ///
@@ -94,7 +115,7 @@ impl Subscription {
     /// ```
     pub fn pause(&self) -> SubscriptionGuard {
         let (gate, pause) = (Gate::new(Container::of(self)), Self::new());
-        gate.close(Behind::Busy);
+        gate.close(Behind::Paused);
         pause.add_teardown(move || gate.open());
         pause.guard()
     }
@@ -129,20 +150,40 @@ impl Subscription {
     /// });
     /// ```
     pub fn when_resumed(&self, resume: impl FnOnce() + 'static) {
-        let part = self.child();
-        let container = Container::of(&part);
-        wait_for_all(Waiter::new(&container), move || {
-            part.unsubscribe();
-            resume();
+        when_open(self, Kind::Iterator, resume);
+    }
+}
+
+/// Has one wait further up for the whole line at `part`, which would otherwise move at every value.
+fn hold_line(part: Rc<Container>) {
+    let (gate, part) = (Gate::new(part.clone()), Subscription(part));
+    // Only gates above the part count, so it looks from the next one up.
+    if let Some(above) = gate.part().parent() {
+        let waiting = Subscription(above).child();
+        part.adopt(waiting.clone());
+        gate.close_with(Behind::Busy, 0);
+        when_open(&waiting.clone(), Kind::Stream, move || {
+            waiting.unsubscribe();
+            gate.open();
         });
     }
 }
 
+fn when_open(subscription: &Subscription, kind: Kind, resume: impl FnOnce() + 'static) {
+    let part = subscription.child();
+    wait_for_all(Waiter::new(&Container::of(&part)), kind, move || {
+        part.unsubscribe();
+        resume();
+    });
+}
+
 /// One gate may open while another, further up, is closed.
-fn wait_for_all(waiter: Rc<Waiter>, resume: impl FnOnce() + 'static) {
-    match waiter.part.closed_gate(Kind::Iterator) {
+fn wait_for_all(waiter: Rc<Waiter>, kind: Kind, resume: impl FnOnce() + 'static) {
+    match waiter.part.closed_gate(kind) {
         _ if waiter.part.is_closed() => {}
-        Some(gate) => (waiter.clone()).wait(&gate, Kind::Stream, || wait_for_all(waiter, resume)),
+        Some(gate) => (waiter.clone()).wait(&gate, Kind::Stream, move || {
+            wait_for_all(waiter, kind, resume)
+        }),
         None => resume(),
     }
 }

@@ -73,7 +73,8 @@
 //!
 //! An iterator, a stream, a channel or a worker pauses while its consumer is behind, as a full
 //! [`concat_map`](CombiningOperators::concat_map) or [`limit`](MergeMap::limit) is. The signal
-//! passes through any operator that attaches its source with its own subscription or a child of it.
+//! passes through any operator that attaches its source with its own subscription or a child of it,
+//! or that [`add`](crate::Subscription::add)s its source's subscription to its own.
 //! The values of a subject or a timer queue instead: see [`backlog`](SchedulingOperators::backlog).
 //! A consumer of your own uses [`pause`](crate::Subscription::pause), and a source
 //! [`when_resumed`](crate::Subscription::when_resumed).

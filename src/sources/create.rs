@@ -1,6 +1,6 @@
 use std::marker::PhantomData;
 
-use crate::observable::{note_listener, Observable, Observer, Subscriber};
+use crate::observable::{forward, note_listener, Observable, Observer, Subscriber};
 use crate::subscription::Container;
 use crate::Subscription;
 
@@ -34,8 +34,19 @@ impl<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>) + 'static> Observable f
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        note_listener(&Container::of(subscription));
+        let part = Container::of(subscription);
+        note_listener(&part);
+        let looping = part.clone();
+        let observer = forward(observer, move |out, value| {
+            // A loop that takes no notice of a gate can be stopped only by stopping its thread.
+            if looping.is_starting.get() {
+                looping.catch_up(true);
+            }
+            out.on_next(value);
+        });
+        part.is_starting.set(true);
         (self.0)(Subscriber::new(observer, subscription));
+        part.is_starting.set(false);
     }
 }
 

@@ -1,7 +1,7 @@
 //! A subscription with no work of its own, which only holds children and teardowns. A stream has
 //! one, and so does each part of a stream that can end before the rest.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::iter::successors;
 use std::rc::{Rc, Weak};
 
@@ -22,14 +22,17 @@ pub(crate) struct Container {
     #[cfg(feature = "threads")]
     pub(crate) has_panicked: Cell<bool>,
     ignores_gates_above: Cell<bool>,
+    /// How many values must queue at a gate above it before its sources wait there.
+    pub(super) slack: Cell<u8>,
     /// Whether a source that is pushed into has ever been subscribed to below it.
     listens: Cell<bool>,
     /// Whether it is an inner stream that holds one of a limited number of places.
     is_inner: Cell<bool>,
-    has_listening_inner: Cell<bool>,
+    /// Whether the closure of a `create` is running for it, and so may be in a loop.
+    pub(crate) is_starting: Cell<bool>,
     links: Links,
-    /// The part that it is a part of.
-    parent: Weak<Container>,
+    /// The part that it is a part of, or for a whole stream, that it was added to.
+    parent: RefCell<Weak<Container>>,
     pub(super) gates: OnceCell<Box<Gates>>,
     pub(super) watch: OnceCell<Box<Watch>>,
     /// The whole stream, unless this is it.
@@ -66,7 +69,7 @@ impl Container {
             .unwrap_or_else(|| Rc::downgrade(&parent));
         Rc::new(Self {
             stream: Some(stream),
-            parent: Rc::downgrade(&parent),
+            parent: Rc::downgrade(&parent).into(),
             #[cfg(feature = "tracing")]
             at: parent.at.clone(),
             ..Self::default()
@@ -117,14 +120,48 @@ impl Container {
     }
 }
 
+const LONGEST_CHAIN: usize = 256;
+
 /// What back-pressure needs to know of the tree.
 impl Container {
     /// This part and those above it, as far as their gates concern it.
     #[inline]
     pub(crate) fn path(self: &Rc<Self>) -> impl Iterator<Item = Rc<Self>> {
         successors(Some(self.clone()), |part| {
-            (part.parent.upgrade()).filter(|_| !part.ignores_gates_above.get())
+            part.parent().filter(|_| !part.ignores_gates_above.get())
         })
+    }
+
+    #[inline]
+    pub(crate) fn parent(&self) -> Option<Rc<Self>> {
+        self.parent.borrow().upgrade()
+    }
+
+    /// This part and all that are above it.
+    pub(crate) fn ancestors(self: &Rc<Self>) -> impl Iterator<Item = Rc<Self>> {
+        successors(Some(self.clone()), |part| part.parent())
+    }
+
+    /// Makes a whole stream heed the gates of `parent`, as a source inside a `create` should.
+    pub(super) fn follow(self: &Rc<Self>, parent: &Subscription) {
+        if !self.has_observer.get() || self.stream.is_some() || self.parent().is_some() {
+            return;
+        }
+        let Some(parent) = parent.0.clone().into_container() else {
+            return;
+        };
+        // Neither a circle nor a chain that would be slow to walk.
+        let mut above = parent.ancestors().enumerate();
+        if above.all(|(depth, it)| depth < LONGEST_CHAIN && !Rc::ptr_eq(&it, self)) {
+            self.parent.replace(Rc::downgrade(&parent));
+        }
+    }
+
+    pub(super) fn stop_following(&self, parent: &Subscription) {
+        let is_it = |it: Rc<Self>| std::ptr::addr_eq(Rc::as_ptr(&it), Rc::as_ptr(&parent.0));
+        if self.stream.is_none() && self.parent().is_some_and(is_it) {
+            self.parent.take();
+        }
     }
 
     pub(crate) fn ignore_gates_above(&self) {
@@ -141,22 +178,13 @@ impl Container {
         self.listens.get()
     }
 
-    pub(crate) fn has_listening_inner(&self) -> bool {
-        self.has_listening_inner.get()
+    pub(crate) fn is_inner(&self) -> bool {
+        self.is_inner.get()
     }
 
-    /// Returns whether this gives some part its first inner stream that listens.
     #[inline]
-    pub(crate) fn start_listening(self: &Rc<Self>) -> bool {
-        let (mut part, mut is_news) = (self.clone(), false);
-        while let Some(parent) = (!part.listens.replace(true))
-            .then(|| part.parent.upgrade())
-            .flatten()
-        {
-            is_news |= part.is_inner.get() && !parent.has_listening_inner.replace(true);
-            part = parent;
-        }
-        is_news
+    pub(crate) fn start_listening(self: &Rc<Self>) {
+        self.ancestors().find(|part| part.listens.replace(true));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Back-pressure. A consumer that is behind closes a gate on the subscription that it gave its
 //! source, and a source that can wait looks up the tree of parts for one.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 
@@ -23,12 +23,12 @@ pub(crate) enum Behind {
     Burst,
     /// It has as much work as it may take on.
     Busy,
-    /// The same, and that work may be waiting for another subscriber of a shared source.
-    Listening,
     /// A channel has no room.
     Full,
-    /// A buffer has no room, and its reader may be waiting for anything.
+    /// A buffer has no room, and its reader is somewhere else.
     Unread,
+    /// It wants nothing more, whoever else does.
+    Paused,
 }
 
 /// The two kinds of source that wait.
@@ -36,8 +36,14 @@ pub(crate) enum Behind {
 pub(crate) enum Kind {
     /// It would have sent all its values in one call, so it keeps the order of the call stack.
     Iterator,
-    /// It takes turns with others.
+    /// It takes turns with others, once the iterators have finished.
     Stream,
+}
+
+/// A consumer on another thread. News of it comes by way of the loop, unless somebody asks.
+pub(crate) trait Remote {
+    /// Opens its gate if there is room. With `wait`, it may block the thread until there is.
+    fn catch_up(&self, wait: bool);
 }
 
 /// One consumer's hold on the sources below `part`.
@@ -84,6 +90,18 @@ impl Gate {
     }
     // ANCHOR_END: gate
 
+    /// Closes it, and says how many values are queuing at the consumer.
+    #[inline]
+    pub(crate) fn close_with(&self, behind: Behind, queued: usize) {
+        self.close(behind);
+        self.part.gates().queued.set(queued);
+    }
+
+    #[cfg(feature = "threads")]
+    pub(crate) fn set_remote(&self, remote: Weak<dyn Remote>) {
+        self.part.gates().remote.get_or_init(|| remote);
+    }
+
     /// Says that it will never open, so that what waits for it is freed.
     pub(crate) fn jam(&self) {
         let gates = self.part.gates();
@@ -125,8 +143,8 @@ pub(super) struct Gates {
     /// Negative while a source is being resumed, and smaller each time. An iterator that pauses
     /// meanwhile so goes ahead of those that were below it on the stack.
     rank: Cell<i64>,
-    /// Which line goes first next time.
-    turn: Cell<usize>,
+    queued: Cell<usize>,
+    remote: OnceCell<Weak<dyn Remote>>,
     is_jammed: Cell<bool>,
 }
 
@@ -154,11 +172,8 @@ impl Gates {
         if !self.closed.borrow().is_empty() {
             return None;
         }
-        let (mut lines, first) = (self.lines.borrow_mut(), self.turn.get());
-        let line = first ^ usize::from(lines[first].is_empty());
-        let (_, resume) = lines[line].pop_first()?;
-        self.turn.set(line ^ 1);
-        Some(resume)
+        let mut lines = self.lines.borrow_mut();
+        Some(lines.iter_mut().find_map(BTreeMap::pop_first)?.1)
     }
 
     fn issue(&self) -> i64 {
@@ -186,10 +201,42 @@ impl Container {
         if !is_any_gate_closed() {
             return None;
         }
-        let counts = |behind| kind == Kind::Iterator || behind != Behind::Burst;
-        self.path().find(|part| part.is_behind(counts))
+        let mut slack = 0;
+        self.path().find(|part| {
+            let stops = part.stops(kind, slack);
+            slack = slack.max(part.slack.get().into());
+            stops
+        })
     }
     // ANCHOR_END: closed_gate
+
+    /// A stream waits out a burst only if it would overtake an iterator, perhaps one of its own.
+    #[inline]
+    fn stops(&self, kind: Kind, slack: usize) -> bool {
+        self.is_behind(|behind| match behind {
+            Behind::Burst => kind == Kind::Iterator || !self.gates().lines.borrow()[0].is_empty(),
+            _ => slack == 0 || self.queued() >= slack,
+        })
+    }
+
+    /// How far behind the consumer at this part is, in values.
+    pub(crate) fn queued(&self) -> usize {
+        match self.gates.get() {
+            _ if self.is_behind(|behind| behind == Behind::Paused) => usize::MAX,
+            Some(gates) if self.is_behind(|behind| behind != Behind::Burst) => gates.queued.get(),
+            _ => 0,
+        }
+    }
+
+    /// For a source that may never return to its loop. See [`Remote::catch_up`].
+    #[inline]
+    pub(crate) fn catch_up(self: &Rc<Self>, wait: bool) {
+        if self.closed_gate(Kind::Stream).is_some() {
+            let remotes = self.path();
+            let remotes = remotes.filter_map(|it| it.gates.get()?.remote.get()?.upgrade());
+            remotes.for_each(|remote| remote.catch_up(wait));
+        }
+    }
 
     /// Has `resume` called when this part's gates are open and its turn has come.
     pub(crate) fn line_up(self: &Rc<Self>, kind: Kind, resume: Resume) -> Spot {
@@ -198,10 +245,9 @@ impl Container {
             Kind::Iterator => (gates.rank.get(), gates.issue()),
             Kind::Stream => (0, gates.issue()),
         };
-        if !gates.is_jammed.get() {
-            gates.lines.borrow_mut()[kind as usize].insert(key, resume);
-        }
-        Spot(Rc::downgrade(self), kind, key)
+        let spot = Spot(Rc::downgrade(self), kind, key);
+        spot.take(resume);
+        spot
     }
 
     pub(crate) fn has_line(&self) -> bool {
@@ -211,9 +257,21 @@ impl Container {
 }
 
 /// Where one source waits.
+#[derive(Clone)]
 pub(crate) struct Spot(Weak<Container>, Kind, Key);
 
 impl Spot {
+    /// Puts `resume` in this place of the line, be it for the first time or again.
+    pub(crate) fn take(&self, resume: Resume) {
+        if let Some(part) = self.0.upgrade().filter(|it| !it.gates().is_jammed.get()) {
+            part.gates().lines.borrow_mut()[self.1 as usize].insert(self.2, resume);
+        }
+    }
+
+    pub(crate) fn gate(&self) -> Option<Rc<Container>> {
+        self.0.upgrade()
+    }
+
     /// Drops what was to be resumed, if it is still there.
     pub(crate) fn leave(self) {
         if let Some(part) = self.0.upgrade() {

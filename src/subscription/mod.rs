@@ -13,6 +13,8 @@ use std::rc::Rc;
 
 use crate::first_panic::{on_panic, CleanUp};
 pub(crate) use container::Container;
+#[cfg(feature = "threads")]
+pub(crate) use gate::Remote;
 pub(crate) use gate::{is_any_gate_closed, Behind, Gate, Kind, Spot};
 pub use guard::SubscriptionGuard;
 pub(crate) use links::Links;
@@ -97,9 +99,17 @@ impl Subscription {
     }
 
     /// Ties `child` to this subscription, to end with it. A child that ends first leaves, so a
-    /// long-lived parent does not pile up finished work.
+    /// long-lived parent does not pile up finished work. A stream that is added pauses with it too.
     pub fn add(&self, child: impl Into<Subscription>) {
         let child = child.into();
+        if let Some(stream) = child.0.clone().into_container() {
+            stream.follow(self);
+        }
+        self.adopt(child);
+    }
+
+    /// Like `add`, for what is known to be an action or a part of this stream.
+    pub(crate) fn adopt(&self, child: Subscription) {
         if self.is_closed() {
             child.unsubscribe();
         } else if !child.is_closed() {
@@ -120,6 +130,9 @@ impl Subscription {
     /// Unties a child without ending it.
     pub fn remove(&self, child: &Subscription) {
         links::disown(&self.0, &*child.0);
+        if let Some(stream) = child.0.clone().into_container() {
+            stream.stop_following(self);
+        }
     }
 
     /// Makes a subscription for one part of a stream. It ends with this one, and can end first.
@@ -128,7 +141,7 @@ impl Subscription {
     /// its source therefore gives the source a child. Whatever pauses a subscription pauses its parts.
     pub fn child(&self) -> Subscription {
         let child = Self(Container::within(self));
-        self.add(child.clone());
+        self.adopt(child.clone());
         child
     }
 
@@ -136,6 +149,14 @@ impl Subscription {
     pub(crate) fn unpaused_child(&self) -> Subscription {
         let child = self.child();
         Container::of(&child).ignore_gates_above();
+        child
+    }
+
+    /// A part whose sources pause only when 128 values are queuing at the consumer. It is for an
+    /// operator that picks values by when they come, which a pause would change.
+    pub(crate) fn patient_child(&self) -> Subscription {
+        let child = self.child();
+        Container::of(&child).slack.set(128);
         child
     }
 

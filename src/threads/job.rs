@@ -4,7 +4,7 @@ use std::cell::{Cell, OnceCell};
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use std::rc::Rc;
 use std::sync::Arc;
-use std::task::Waker;
+use std::task::{Wake, Waker};
 use std::time::{Duration, Instant};
 
 use super::outlet::{EndingSlot, Outlet};
@@ -12,14 +12,14 @@ use super::pipe::{self, Ending, Pipe};
 use super::runner::{self, Turn};
 use crate::host::{self, EventLoop};
 use crate::observable::Observable;
-use crate::subscription::{Behind, Gate, Node};
+use crate::subscription::Node;
 use crate::Subscription;
 
 /// How long a job runs before others on its thread get a turn.
 const SLICE: Duration = Duration::from_millis(2);
 
 /// Makes the turns of a job. The first subscribes.
-pub(super) fn start<S: Observable>(
+pub(super) fn start<S: Observable<Item: Send, Error: Send>>(
     source: S,
     pipe: Arc<Pipe<S::Item, S::Error>>,
     is_awaited: bool,
@@ -56,41 +56,42 @@ struct Job<S: Observable> {
     event_loop: EventLoop,
 }
 
-impl<S: Observable> Job<S> {
+impl<S: Observable<Item: Send, Error: Send>> Job<S> {
     fn new(source: S, pipe: Arc<Pipe<S::Item, S::Error>>, is_awaited: bool, waker: Waker) -> Self {
         let outlet = Outlet::new(pipe.clone(), &Subscription::new());
         outlet.wake_by(waker.clone());
         let (event_loop, watched) = (EventLoop::new(), pipe.clone());
+        let weak = Rc::downgrade(&outlet);
         let worker = Rc::new(Worker {
             is_awaited,
             is_cancelled: Box::new(move || watched.is_unwanted()),
-            breather: Gate::new(outlet.stream().clone()),
+            make_way: Box::new(move || weak.upgrade().iter().for_each(Outlet::make_way)),
             slice_began: Cell::new(Instant::now()),
             last_lap: Cell::new((Instant::now(), 1)),
         });
         event_loop.enter(|| drop(slot().set(worker.clone())));
         Self {
             source: Some(source),
-            pipe,
             outlet,
             ending: EndingSlot::default(),
             has_reported: Cell::new(false),
             worker,
-            waker,
+            waker: Arc::new(Rouser(pipe.clone(), waker)).into(),
+            pipe,
             event_loop,
         }
     }
 
     fn take_turn(&mut self) -> Option<Duration> {
-        let is_last = self.pipe.worker() == pipe::Worker::Dismissed;
+        let is_last = self.pipe.begin_turn() == pipe::Worker::Dismissed;
         let began = Instant::now();
         self.worker.slice_began.set(began);
         let source = self.source.take();
         self.event_loop.enter(|| {
-            let has_made_way = self.worker.breather.behind().is_some();
+            let has_made_way = self.outlet.breather.behind().is_some();
             self.outlet.attend();
             if has_made_way {
-                self.worker.breather.open();
+                self.outlet.breather.open();
             }
             if let Some(source) = source.filter(|_| !self.outlet.stream().is_closed()) {
                 self.outlet.subscribe(source, self.ending.clone());
@@ -100,11 +101,15 @@ impl<S: Observable> Job<S> {
         let next = self.event_loop.run_due(&self.waker, || {
             self.report_ending();
             let has_time = std::mem::take(&mut is_first) || began.elapsed() < SLICE;
-            has_time && self.worker.breather.behind().is_none()
+            has_time && self.outlet.breather.behind().is_none() && !self.outlet.is_overfull()
         });
         match next {
             _ if is_last => None,
-            None if !self.outlet.stream().is_closed() => Some(self.rest()),
+            _ if self.outlet.is_overfull() && self.outlet.breather.behind().is_none() => {
+                Some(Duration::MAX)
+            }
+            None if self.outlet.stream().is_closed() => None,
+            None | Some(Duration::MAX) => Some(self.rest()),
             next => next,
         }
     }
@@ -120,10 +125,10 @@ impl<S: Observable> Job<S> {
         }
     }
 
-    /// Only room, or the subscriber's leaving, can give it more to do.
+    /// Only a wake-up can give it more to do.
     fn rest(&self) -> Duration {
-        if !self.outlet.is_paused() {
-            self.pipe.set_worker(pipe::Worker::Idle);
+        if !self.outlet.is_paused() && !self.event_loop.awaits_workers() {
+            self.pipe.rest();
         }
         Duration::MAX
     }
@@ -137,13 +142,22 @@ impl<S: Observable> Drop for Job<S> {
     }
 }
 
+/// Makes the worker busy at once, so that no virtual clock jumps before its turn has begun.
+struct Rouser<T, E>(Arc<Pipe<T, E>>, Waker);
+
+impl<T: Send, E: Send> Wake for Rouser<T, E> {
+    fn wake(self: Arc<Self>) {
+        self.0.rouse();
+        self.1.wake_by_ref();
+    }
+}
+
 /// What a worker's loop knows, and other loops do not.
 pub(super) struct Worker {
     /// Whether a thread of some pool is blocked until this job has run.
     pub(super) is_awaited: bool,
     pub(super) is_cancelled: Box<dyn Fn() -> bool>,
-    /// Pauses an iterator so that other jobs get a turn.
-    breather: Gate,
+    make_way: Box<dyn Fn()>,
     slice_began: Cell<Instant>,
     /// When an iterator last looked at the clock, and how many steps it was given.
     last_lap: Cell<(Instant, u64)>,
@@ -171,7 +185,7 @@ pub(super) fn lap() -> u64 {
         if now - worker.slice_began.get() >= SLICE {
             worker.slice_began.set(now);
             if (worker.is_cancelled)() || runner::is_wanted() {
-                worker.breather.close(Behind::Full);
+                (worker.make_way)();
             }
         }
         steps

@@ -117,9 +117,9 @@ pub trait ThreadOperators: Observable {
     /// the receiver's loop panics rather than take half a stream for the whole. To stop early and
     /// complete, use `take_until`. A panic in the pipeline counts as one of its [`Sender`].
     ///
-    /// When the channel is full, a source that can wait is paused. For any other, a worker or a
-    /// plain thread blocks. A loop never does: it puts the values in the channel all the same. Nor,
-    /// with the `tokio` feature, does a tokio task. That has no loop to resume a source, so to send
+    /// When the channel is full, a source that can wait is paused. A plain thread blocks, and so does
+    /// a loop in `create` on a worker. An event loop never does: it puts the values in the channel all
+    /// the same. Nor, with the `tokio` feature, does a tokio task. That has no loop to resume a source, so to send
     /// an endless one from there, await [`Sender::send`].
     ///
     /// # Examples

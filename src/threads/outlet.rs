@@ -9,18 +9,24 @@ use super::job::with_worker;
 use super::pipe::{Key, Pipe};
 use super::waiting::{may_block, spins, wait_for_room};
 use crate::observable::{stateful, Guarded, Observable};
-use crate::subscription::{Behind, Container, Gate, Node};
+use crate::subscription::{Behind, Container, Gate, Node, Remote};
 use crate::Subscription;
 
 /// How far a worker lets timers and futures overfill its channel before it stops its loop for them.
 const MOST_EXCESS: usize = 1024;
 
+/// The same for a single callback, which only blocking the thread can stop.
+const MOST_IN_ONE_CALLBACK: usize = 1 << 16;
+
 pub(super) struct Outlet<T, E> {
     pipe: Arc<Pipe<T, E>>,
     gate: Gate,
+    /// Pauses an iterator so that other jobs get a turn.
+    pub(super) breather: Gate,
     /// It leads to a call of `attend`. There is none on a thread with no loop.
     watcher: Cell<Option<(Waker, Key)>>,
     in_line: Cell<Option<Key>>,
+    excess: Cell<usize>,
 }
 
 /// Where the pipeline's ending is left.
@@ -31,8 +37,10 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
         Rc::new(Self {
             pipe,
             gate: Gate::new(Container::of(subscription)),
+            breather: Gate::new(Container::of(subscription)),
             watcher: Cell::new(None),
             in_line: Cell::new(None),
+            excess: Cell::new(0),
         })
     }
 
@@ -50,6 +58,11 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
         self.gate.behind().is_some()
     }
 
+    /// Whether its loop should stand still until there is room.
+    pub(super) fn is_overfull(&self) -> bool {
+        self.is_paused() && self.excess.get() > MOST_EXCESS && !self.stream().is_closed()
+    }
+
     pub(super) fn subscribe(
         self: &Rc<Self>,
         source: impl Observable<Item = T, Error = E>,
@@ -64,7 +77,7 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
 
     // ANCHOR: send
     #[inline]
-    fn send(&self, value: T) {
+    fn send(self: &Rc<Self>, value: T) {
         match self.pipe.push(value, true) {
             Ok(None) => {}
             Ok(Some(excess)) => self.hold_back(excess),
@@ -87,19 +100,29 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
     // ANCHOR_END: send
 
     #[cold]
-    fn hold_back(&self, excess: usize) {
+    fn hold_back(self: &Rc<Self>, excess: usize) {
         let is_worker = || with_worker(|_| ()).is_some();
         if !self.is_paused() && is_worker() && spins().any(|()| self.pipe.has_room()) {
             return;
         }
-        if !self.is_paused() && !self.poll_room() {
-            self.gate.close(Behind::Full);
+        if self.is_paused() || !self.poll_room() {
+            self.excess.set(excess);
+            self.gate.close_with(Behind::Full, excess);
+            self.gate.set_remote(Rc::<Self>::downgrade(self));
         }
-        // A loop in `create` can be stopped in no other way.
-        let is_deaf = self.stream().listens() || !self.is_paused();
-        if excess > if is_deaf { 0 } else { MOST_EXCESS } && may_block() {
+        let most = if self.is_paused() {
+            MOST_IN_ONE_CALLBACK
+        } else {
+            0
+        };
+        if excess > most && may_block() {
             wait_for_room(&self.pipe);
         }
+    }
+
+    pub(super) fn make_way(self: &Rc<Self>) {
+        self.breather.close(Behind::Paused);
+        self.breather.set_remote(Rc::<Self>::downgrade(self));
     }
 
     /// With nobody to wake, there is no use in pausing.
@@ -110,6 +133,19 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
         self.watcher.set(watcher);
         self.in_line.set(key);
         has_room
+    }
+}
+
+impl<T: 'static, E: 'static> Remote for Outlet<T, E> {
+    fn catch_up(&self, wait: bool) {
+        loop {
+            self.attend();
+            self.breather.open();
+            if !wait || !self.is_paused() || self.stream().is_closed() || !may_block() {
+                return;
+            }
+            wait_for_room(&self.pipe);
+        }
     }
 }
 

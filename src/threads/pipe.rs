@@ -63,7 +63,9 @@ pub(super) enum Ending<E> {
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Worker {
     Busy,
-    /// Its stream is open, and it has nothing left to do.
+    /// It has been woken since its last turn began.
+    Roused,
+    /// It has nothing to do until it is woken.
     Idle,
     /// The subscriber's loop has gone, so whatever else is pending on its own is cancelled.
     Dismissed,
@@ -247,15 +249,37 @@ impl<T, E> State<T, E> {
 
 /// For a worker and its subscriber.
 impl<T, E> Pipe<T, E> {
-    pub(super) fn worker(&self) -> Worker {
-        lock(&self.state).worker
+    pub(super) fn begin_turn(&self) -> Worker {
+        self.move_worker(&[Worker::Roused, Worker::Idle], Worker::Busy)
+    }
+
+    pub(super) fn rouse(&self) {
+        self.move_worker(&[Worker::Busy, Worker::Idle], Worker::Roused);
+    }
+
+    pub(super) fn rest(&self) {
+        self.move_worker(&[Worker::Busy], Worker::Idle);
+    }
+
+    /// The receiver hears when its worker falls idle, and when it no longer is.
+    fn move_worker(&self, from: &[Worker], to: Worker) -> Worker {
+        let mut state = lock(&self.state);
+        let before = state.worker;
+        if from.contains(&before) {
+            state.worker = to;
+            let receiver = state
+                .receiver
+                .take_if(|_| [before, to].contains(&Worker::Idle));
+            Wakers(receiver.into_iter().collect()).wake(state);
+        }
+        before
     }
 
     pub(super) fn is_unwanted(&self) -> bool {
         lock(&self.state).is_unwanted
     }
 
-    /// A worker only moves on, in the order of [`Worker`], and both ends hear of it.
+    /// Moves it on to one of its last two stages. Both ends hear of it.
     pub(super) fn set_worker(&self, worker: Worker) {
         let mut state = lock(&self.state);
         if worker as u8 > state.worker as u8 {

@@ -20,7 +20,7 @@ pub(super) type Turn = Box<dyn FnMut() -> Option<Duration>>;
 
 /// A job that blocks cannot go on until one that it has taken up meanwhile returns. So it takes up
 /// one that it may have nothing to do with only when it has been stuck for this long.
-const STUCK_AFTER: Duration = Duration::from_millis(100);
+const STUCK_AFTER: Duration = Duration::from_millis(500);
 
 thread_local!(static RUNNER: OnceCell<Runner> = const { OnceCell::new() });
 
@@ -30,6 +30,8 @@ struct Runner {
     jobs: RefCell<BTreeMap<u64, Started>>,
     alarms: RefCell<BTreeSet<(Instant, u64)>>,
     started: Cell<u64>,
+    /// Whether the outermost job has needed another in this turn, and so need not wait again.
+    was_stuck: Cell<bool>,
     /// The jobs that are having a turn, innermost last.
     running: RefCell<Vec<u64>>,
 }
@@ -61,10 +63,12 @@ pub(super) fn run(queue: Arc<JobQueue<Start>>, index: usize) {
             jobs: RefCell::default(),
             alarms: RefCell::default(),
             started: Cell::new(0),
+            was_stuck: Cell::new(false),
             running: RefCell::default(),
         });
         let (waker, load) = (this_thread(), || runner.jobs.borrow().len());
         while let Some(sleep) = runner.step(load(), Priority::Ordinary, &waker) {
+            runner.was_stuck.set(false);
             if !sleep.is_zero() {
                 thread::park_timeout(sleep);
             }
@@ -78,13 +82,20 @@ fn with_runner<R>(read: impl FnOnce(&Runner) -> R) -> Option<R> {
 }
 
 fn help(waker: &Waker, waited: Duration) -> Duration {
-    let (least, at_most) = match STUCK_AFTER.checked_sub(waited) {
-        Some(left) => (Priority::Awaited, left),
-        None => (Priority::Ordinary, Duration::MAX),
+    let help = |runner: &Runner| {
+        let patience = STUCK_AFTER.checked_sub(waited);
+        let patience = patience.filter(|_| !runner.was_stuck.get());
+        let least = patience.map_or(Priority::Ordinary, |_| Priority::Awaited);
+        let started = runner.started.get();
+        let sleep = runner.step(HELPING, least, waker);
+        if patience.is_none() && runner.started.get() != started {
+            runner.was_stuck.set(true);
+        }
+        sleep.into_iter().chain(patience).min()
     };
     let mut sleep = None;
-    with_room(|| sleep = with_runner(|it| it.step(HELPING, least, waker)).flatten());
-    sleep.unwrap_or(at_most).min(at_most)
+    with_room(|| sleep = with_runner(help).flatten());
+    sleep.unwrap_or(Duration::MAX)
 }
 
 pub(super) fn is_runner() -> bool {

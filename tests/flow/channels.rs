@@ -87,7 +87,7 @@ fn finishes(sender: Sender<u8>) {
 }
 
 fn its_pipeline_panics(sender: Sender<u8>) {
-    let source = of([1, 2]).tap(|n| (*n == 2).then(|| fail("a bug")).unwrap_or(()));
+    let source = of([1, 2]).tap(|n| fail_if(*n == 2, "a bug"));
     panic_message(|| source.send_to(sender));
 }
 

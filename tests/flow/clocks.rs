@@ -95,3 +95,16 @@ fn a_marble_test_waits_for_a_worker_too() {
     });
     assert_eq!(done.get(), 1);
 }
+
+#[test]
+fn a_worker_that_waits_for_input_is_busy_only_once_it_has_some() {
+    let outcomes = on_both(|| {
+        defer(|| {
+            let (sender, input) = rx_scheduler::threads::channel::<u8, Infallible>(1);
+            Async.schedule_after(HOUR, move || sender.try_send(1).unwrap());
+            let work = input.tap(|_| thread::sleep(ms(50))).subscribe_on_thread();
+            work.subscribe_on_thread().timeout(2 * HOUR)
+        })
+    });
+    assert_eq!(outcomes.map(|it| it.0), [[1], [1]]);
+}

@@ -133,6 +133,18 @@ fn every_source_waits_behind_every_operator_and_loses_nothing() {
 }
 
 #[test]
+fn the_signal_passes_through_a_subscription_that_create_has_added() {
+    let made = Count::default();
+    let source = ready(made.numbers(MANY));
+    let own = create(|out| out.subscription().add(source.subscribe_with(out.clone())));
+    let slow = own.concat_map(|n| after(1, n));
+    assert_eq!(
+        all(slow.tap(move |n| assert!(made.get() <= n + 2))).len(),
+        MANY
+    );
+}
+
+#[test]
 fn a_bounded_channel_waits_for_two_slow_calls_at_a_time() {
     let (sent, done) = (Count::default(), Count::default());
     on_tokio(true, async {
@@ -219,8 +231,11 @@ fn an_endless_iterator_that_a_handler_starts_waits_for_that_handler() {
         let (more, made) = (Subject::new(), Count::default());
         let (ask, numbers) = (more.clone(), made.numbers(1_000_000));
         let pages = more.switch_map(move |()| from_iter(numbers.clone()).map(|n| n + 1));
-        let asking = operator(pages.boxed_once())
-            .tap(move |n| (*n == 0).then(|| ask.next(())).unwrap_or(()));
+        let asking = operator(pages.boxed_once()).tap(move |n| {
+            if *n == 0 {
+                ask.next(())
+            }
+        });
         assert_eq!(all(asking.take(500)).len(), 500);
         assert!(made.get() <= 1000, "{}", made.get());
     }
@@ -244,19 +259,67 @@ fn paused_iterators_go_on_in_the_order_of_the_call_stack() {
 }
 
 #[test]
-fn paused_sources_take_turns() {
+fn paused_streams_take_turns_when_the_iterators_have_finished() {
     let endless = |tag| ready(std::iter::repeat(tag)).boxed_once();
-    let sources = [
-        from_iter(std::iter::repeat(0)).boxed_once(),
-        endless(1),
-        endless(2),
-    ];
+    let sources = [from_iter([0; 300]).boxed_once(), endless(1), endless(2)];
     let tags = all(merge(sources)
         .concat_map(|tag| after(1, tag))
-        .skip(200)
+        .skip(300)
         .take(400));
     let counts = [0, 1, 2].map(|tag| tags.iter().filter(|it| **it == tag).count());
-    assert_eq!(counts, [200, 100, 100]);
+    assert_eq!(counts, [0, 200, 200]);
+}
+
+#[test]
+fn a_stream_of_pages_waits_for_the_rows_of_the_last() {
+    type Flatten = fn(rx_scheduler::observable::OnceObservable<Vec<usize>>) -> Numbers;
+    let flattened: [Flatten; 5] = [
+        |pages| pages.merge_map(from_iter).boxed_once(),
+        |pages| pages.switch_map(from_iter).boxed_once(),
+        |pages| pages.switch_map(from_iter).observe_on(Asap).boxed_once(),
+        |pages| {
+            let rows = pages.switch_map(from_iter);
+            rows.concat_map(|n| after(2, n)).boxed_once()
+        },
+        |pages| {
+            let (sender, rows) = channel(8);
+            defer(|| (pages.switch_map(from_iter).send_to(sender), rows).1).boxed_once()
+        },
+    ];
+    for flatten in flattened {
+        let made = Count::default();
+        let page = {
+            let made = made.clone();
+            move |page: usize| Vec::from_iter(made.numbers(1500).map(|row| page * 1500 + row))
+        };
+        let rows = flatten(ready((0..6).map(page)).boxed_once()).concat_map(|n| after(3, n));
+        let rows = rows.tap(move |n| assert!(made.get() <= n + 3 * 1500));
+        assert!(all(rows).into_iter().eq(0..9000));
+    }
+}
+
+#[test]
+fn many_streams_behind_two_slow_consumers_are_woken_one_at_a_time() {
+    let wakes = |streams: usize| {
+        let sources = merge((0..streams).map(|_| ready(0..3)));
+        let slow = sources.concat_map(|n| after(1, n));
+        let slower = slow.concat_map(|n| after(3, n));
+        allocation_counter::measure(|| assert_eq!(all(slower).len(), 3 * streams)).count_total
+    };
+    assert!(wakes(1000) < 11 * wakes(100));
+}
+
+#[test]
+fn a_reader_of_an_iterator_keeps_a_tokio_loop_running_too() {
+    let count = on_tokio(true, async {
+        let tokio_loop = TokioLoop::new();
+        let slow = from_iter(0..1000).concat_map(|n| after::<_, Infallible>(1, n));
+        let items = tokio_loop.enter(|| slow.into_stream(4));
+        let read = items.then(|_| tokio::time::sleep(ms(10))).count();
+        let both = async { tokio::join!(tokio_loop.run_until_idle(), read).1 };
+        tokio::time::timeout(ms(600_000), both).await
+    });
+    assert_eq!(count, Ok(1000));
 }
 
 #[test]
@@ -314,7 +377,7 @@ fn a_paused_source_is_freed_when_it_is_cancelled_or_can_never_go_on() {
 #[test]
 fn a_panic_in_a_resumed_source_ends_its_stream_and_spares_the_values_before_it() {
     let mut items = from_iter(0..)
-        .tap(|n| (*n == 2).then(|| fail("resumed")).unwrap_or(()))
+        .tap(|n| fail_if(*n == 2, "resumed"))
         .into_stream(2);
     assert_eq!(panic_message(|| block_on(items.next())), "resumed");
     let rest: Vec<_> = block_on(items.collect());
@@ -361,6 +424,18 @@ fn a_subject_loses_nothing_unless_it_is_given_a_backlog() {
     assert_eq!(
         pushed(|s| s.backlog(3).catch_error(|_| of([0])).boxed()),
         [1, 0]
+    );
+}
+
+#[test]
+fn a_backlog_bounds_a_burst_into_observe_on() {
+    let burst = create(|out: Subscriber<usize>| {
+        (0..50_000).for_each(|n| out.next(n));
+        out.complete();
+    });
+    assert_eq!(
+        all(burst.backlog(10).drop_oldest().observe_on(Asap)).len(),
+        1024 + 10
     );
 }
 

@@ -140,3 +140,20 @@ fn a_pools_threads_end_with_its_handles_and_its_work() {
     assert_eq!(run(job.subscribe_on_pool(&Pool::new(3))), [0]);
     assert!(in_time(move || ended.recv().is_err()));
 }
+
+#[test]
+fn a_job_with_a_runtime_of_its_own_runs_no_stranger_inside_it() {
+    let pool = Pool::new(1);
+    let blocking = interval(ms(5))
+        .take(5)
+        .map(|n| on_tokio(false, async { n }));
+    let looping = of([9]).tap(|_| {
+        on_tokio(false, async {
+            TokioLoop::new().run(|| timer(ms(30)).subscribe(drop)).await
+        });
+    });
+    let both = blocking
+        .subscribe_on_pool(&pool)
+        .merge(looping.subscribe_on_pool(&pool));
+    assert_eq!(run(both).len(), 6);
+}

@@ -98,6 +98,12 @@ pub fn fail(message: &'static str) {
     resume_unwind(Box::new(message))
 }
 
+pub fn fail_if(is_due: bool, message: &'static str) {
+    if is_due {
+        fail(message);
+    }
+}
+
 #[track_caller]
 pub fn panic_message<R>(work: impl FnOnce() -> R) -> String {
     let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));

@@ -64,11 +64,37 @@ fn a_slow_consumer_itself_can_time_out() {
 
 #[test]
 fn a_paused_source_has_not_gone_quiet() {
-    // The first value keeps the consumer busy. The second burst is one, although a pause splits it.
-    let bursts = paced(vec![0, 20, 1, 1, 1, 1, 20]);
-    let quiet = bursts.debounce_time(ms(10)).merge(after(23, 99));
-    let slow = quiet.concat_map(|n| after(if n == 99 { 100 } else { 0 }, n));
-    assert_eq!(all(slow), [0, 99, 5, 6]);
+    // The second burst is one, although a pause splits it.
+    let (event_loop, seen) = (EventLoop::virtual_time(), ReplaySubject::new());
+    let quiet = paced(vec![0, 20, 1, 1, 1, 1, 20]).debounce_time(ms(10));
+    let subscription = event_loop.enter(|| quiet.subscribe_with(seen.clone()));
+    event_loop.run_for(ms(22));
+    let pause = subscription.pause();
+    event_loop.run_for(ms(100));
+    event_loop.run(|| drop(pause));
+    assert_eq!(all(seen), [0, 5, 6]);
+}
+
+#[test]
+fn operators_that_pick_values_by_their_timing_pick_the_same_for_a_slow_consumer() {
+    let pickers: [fn(Numbers) -> Numbers; 4] = [
+        |s| s.debounce_time(ms(15)).boxed_once(),
+        |s| s.throttle_time(ms(55)).boxed_once(),
+        |s| s.audit_time(ms(55)).boxed_once(),
+        |s| s.sample_time(ms(55)).boxed_once(),
+    ];
+    for pick in pickers {
+        let picked = |values| pick(paced([10, 10, 20].repeat(values)).boxed_once());
+        let slowly = |values| picked(values).concat_map(|n| after(1000, n));
+        assert_eq!(all(slowly(100)), all(picked(100)));
+
+        let (event_loop, made) = (EventLoop::virtual_time(), Count::default());
+        let counted = made.clone();
+        let stuck = picked(1000).tap(move |_| counted.add());
+        event_loop.enter(|| stuck.concat_map(|_| never::<(), _>()).subscribe(drop));
+        event_loop.run_for(ms(60_000));
+        assert!((129..=130).contains(&made.get()), "{}", made.get());
+    }
 }
 
 #[test]

@@ -139,3 +139,45 @@ fn a_loop_in_create_stays_within_the_capacity() {
         2000
     );
 }
+
+#[test]
+fn so_does_one_whose_pages_are_flattened() {
+    let made = Count::default();
+    let counted = made.clone();
+    let pages = create(move |out: Subscriber<Vec<usize>>| {
+        while !out.is_closed() {
+            out.next(counted.numbers(500).collect());
+        }
+    });
+    let rows = pages
+        .concat_map(from_iter)
+        .subscribe_on_thread()
+        .capacity(4);
+    let slow = rows.concat_map(|n| after(1, n)).take(3000);
+    assert_eq!(in_time(|| all(slow)).len(), 3000);
+    assert!(made.get() <= 4000, "{}", made.get());
+}
+
+#[test]
+fn a_backlog_on_a_worker_keeps_sending_although_its_source_never_pauses() {
+    let latest = from_iter(0_u64..).backlog(2).drop_oldest();
+    let slow = latest
+        .subscribe_on_thread()
+        .capacity(2)
+        .concat_map(|n| after(1, n));
+    let seen = in_time(|| all(slow.take(50)));
+    assert!(seen.len() == 50 && seen.is_sorted());
+}
+
+#[test]
+fn a_worker_whose_timers_overfill_its_channel_stands_still_and_frees_its_thread() {
+    let (pool, made) = (Pool::new(1), Count::default());
+    let counted = made.clone();
+    let flood = interval(ms(0))
+        .tap(move |_| counted.add())
+        .subscribe_on_pool(&pool);
+    let unread = flood.capacity(1).concat_map(|_| never());
+    let other = timer(ms(100)).subscribe_on_pool(&pool);
+    assert_eq!(in_time(|| all(unread.merge(other).take(1))), [0]);
+    assert!(made.get() <= 1030, "{}", made.get());
+}

@@ -161,9 +161,26 @@ fn a_subscriber_hears_that_its_worker_has_gone() {
     loom::model(|| {
         let pipe = Arc::new(Numbers::new(1));
         let worker = pipe.clone();
-        spawn(move || [Worker::Idle, Worker::Gone].map(|stage| worker.set_worker(stage)));
+        spawn(move || {
+            worker.rest();
+            worker.set_worker(Worker::Gone);
+        });
         pipe.close();
         block_on(|waker| pipe.poll_gone(waker).then_some(()));
+    });
+}
+
+#[test]
+fn a_worker_that_was_woken_during_its_turn_is_not_taken_for_idle() {
+    loom::model(|| {
+        let pipe = Arc::new(Numbers::new(1));
+        pipe.begin_turn();
+        let worker = pipe.clone();
+        let thread = spawn(move || worker.rest());
+        pipe.rouse();
+        assert!(!pipe.is_drained_and_idle());
+        thread.join().unwrap();
+        assert!(!pipe.is_drained_and_idle());
     });
 }
 

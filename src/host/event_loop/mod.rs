@@ -236,6 +236,11 @@ impl EventLoop {
         }
     }
 
+    #[cfg(feature = "threads")]
+    pub(crate) fn awaits_workers(&self) -> bool {
+        self.agenda.errands.awaits_workers()
+    }
+
     /// Runs the next callback, waiting for it if need be. Returns `false` if nothing is pending.
     ///
     /// # Examples

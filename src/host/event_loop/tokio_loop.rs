@@ -179,14 +179,14 @@ impl TokioLoop {
     /// Three things end a wait: the next deadline, a wake-up, and a new call to the host.
     fn poll_wait(&self, cx: &mut Context<'_>, mut alarm: Pin<&mut Sleep>) -> Poll<()> {
         let agenda = &self.host.agenda;
-        let leaving = agenda
-            .is_idle()
+        let leaving = self
+            .has_finished(cx)
             .then(|| agenda.errands.poll_leavers(cx.waker()));
         let (is_done, leaving) = (leaving == Some(None), leaving.flatten());
-        let helping = if is_done {
-            NEVER
-        } else {
-            HELP.get()(cx.waker(), Duration::ZERO)
+        // Other jobs would run inside this runtime, so only if one of them may be ours.
+        let helping = match agenda.errands.awaits_workers() {
+            true => HELP.get()(cx.waker(), Duration::ZERO),
+            false => NEVER,
         };
         let patience = leaving.unwrap_or(NEVER).min(helping);
         let due = agenda.next_due().map_or(NEVER, |(due, _)| due);
@@ -206,12 +206,17 @@ impl TokioLoop {
             if is_done {
                 return Poll::Ready(());
             }
-            more_now |= leaving.is_none() && agenda.is_idle();
+            more_now |= leaving.is_none() && self.has_finished(cx);
         }
         if more_now {
             cx.waker().wake_by_ref();
         }
         Poll::Pending
+    }
+
+    fn has_finished(&self, cx: &Context<'_>) -> bool {
+        let agenda = &self.host.agenda;
+        agenda.is_idle() && !agenda.errands.poll_readers(cx.waker())
     }
 
     /// Paused time jumps to the next timer as soon as every task waits. So while a worker is busy

@@ -2,7 +2,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use crate::observable::{noting_listeners, stateful, Observable, Observer, Subscriber};
+use crate::observable::{on_behalf_of, stateful, Observable, Observer, Subscriber};
 use crate::subscription::{Behind, Container, Gate, Node};
 use crate::Subscription;
 
@@ -101,8 +101,9 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
             self.depth.set(depth);
         }
         // ANCHOR: advance
-        if self.active.get() >= self.limit || !self.waiting.borrow().is_empty() {
-            self.gate.close(Behind::Busy);
+        let queued = self.waiting.borrow().len();
+        if self.active.get() >= self.limit || queued > 0 {
+            self.gate.close_with(Behind::Busy, queued);
         } else if self.source_done.get() && self.active.get() == 0 {
             self.out.complete();
         } else if depth == 0 && !self.out.is_closed() {
@@ -120,17 +121,19 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
         let value = self.waiting.borrow_mut().pop_front()?;
         self.active.set(self.active.get() + 1);
         let part = Container::within(self.out.subscription());
-        if self.limit != usize::MAX {
+        let inner = if self.limit == usize::MAX {
+            project(value)
+        } else {
             part.note_inner();
-        }
-        let inner = noting_listeners(&part, || project(value));
+            on_behalf_of(&part, || project(value))
+        };
         self.project.set(Some(project));
         Some((inner, part))
     }
 
     fn start(self: &Rc<Self>, inner: N, part: Rc<Container>) {
         let subscription = Subscription(part.clone());
-        self.out.subscription().add(subscription.clone());
+        self.out.subscription().adopt(subscription.clone());
         let observer = stateful(
             Running(self.clone(), part),
             |Running(merger, _), value| merger.out.next(value),

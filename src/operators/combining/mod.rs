@@ -230,10 +230,9 @@ pub trait CombiningOperators: Observable {
     /// The first subscriber starts the source and the last to leave stops it. After that, or after
     /// an ending, the next subscriber starts it anew. A panic unsubscribes them all.
     ///
-    /// A source that can wait goes at the pace of the slowest subscriber. If that one may be waiting
-    /// for another, its values queue instead, for as long as any other has room. That is assumed of
-    /// an `into_stream`, and of a `concat_map` or `limit` whose inner streams listen to a subject,
-    /// a `create` or a shared stream.
+    /// A source that can wait is paused when every subscriber is behind, or when 1,024 values are
+    /// queuing for one. That limit does not hold for a `concat_map` or `limit` while one of its inner
+    /// streams is itself a subscriber, since that may be waiting for any later value.
     ///
     /// # Examples
     ///

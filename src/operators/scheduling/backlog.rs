@@ -124,6 +124,7 @@ fn keep<S: Observable>(
         stream,
     });
     let next = move |kept: &mut Rc<Kept<_, _>>, value| {
+        kept.stream.catch_up(false);
         kept.values.borrow_mut().push_back(value);
         kept.send();
         if kept.values.borrow().len() > size {
@@ -155,7 +156,7 @@ impl<T, E> Kept<T, E> {
             if self.waiter.is_waiting() {
                 return;
             }
-            if let Some(gate) = self.stream.closed_gate(Kind::Stream) {
+            if let Some(gate) = self.stream.closed_gate(Kind::Iterator) {
                 let this = self.clone();
                 return self.waiter.wait(&gate, Kind::Stream, move || this.send());
             }

@@ -37,7 +37,7 @@ pub fn execute_schedule(
     let stream = parent.clone();
     let once = Once::new(scheduler.policy(), move || stream.protect(work));
     // The parent has it before it is scheduled, since the queue scheduler may run it at once.
-    parent.add(Subscription(once.clone()));
+    parent.adopt(Subscription(once.clone()));
     once.schedule(delay);
     Subscription(once)
 }

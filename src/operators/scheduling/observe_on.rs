@@ -51,7 +51,7 @@ impl<S: Observable, Sch: Scheduler> Observable for ObserveOn<S, Sch> {
         subscription
             .add_teardown(move || weak.upgrade().iter().for_each(|task| task.withdraw_all()));
         let part = Subscription(part);
-        subscription.add(part.clone());
+        subscription.adopt(part.clone());
         self.source.attach(task, &part);
     }
 }

@@ -26,7 +26,7 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
         let alarm = Alarm::new(self.scheduler, subscription);
-        let part = subscription.child();
+        let part = subscription.patient_child();
         let debouncer = Rc::new_cyclic(|this| Debouncer {
             out,
             alarm,

@@ -27,7 +27,7 @@ impl<S: Observable, Sch: Scheduler> Observable for SampleTime<S, Sch> {
         let latest = Rc::new(Cell::new(None));
         let slot = latest.clone();
         let keep = forward(out.clone(), move |_, value| slot.set(Some(value)));
-        self.source.attach(keep, &subscription.child());
+        self.source.attach(keep, &subscription.patient_child());
         trace!(subscription.scheduling_for("sample_time"));
         execute_schedule_repeat(subscription, &self.scheduler, self.period, move || {
             if let Some(value) = latest.take() {

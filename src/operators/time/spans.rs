@@ -93,7 +93,7 @@ pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, S
         |this, ending| this.send(Event::End(ending)),
     );
     let part = Subscription(part);
-    stream.add(part.clone());
+    stream.adopt(part.clone());
     source.attach(observer, &part);
 }
 

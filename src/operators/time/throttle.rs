@@ -75,7 +75,7 @@ impl<S: Observable, Sch: Scheduler> Observable for ThrottleTime<S, Sch> {
             source_done: Cell::new(false),
         });
         let observer = stateful(throttle, |this, value| this.admit(value), Throttle::end);
-        self.source.attach(observer, &subscription.child());
+        self.source.attach(observer, &subscription.patient_child());
     }
 }
 
