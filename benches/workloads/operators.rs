@@ -36,6 +36,11 @@ pub const WORKLOADS: &[Workload] = pipelines! {
     distinct_until_changed: HALF, |n| count(n).map(|i| i / 2).distinct_until_changed();
     start_with: ALL, |n| count(n - 1).start_with(0);
     collect: |_| 1, |n| count(n).collect::<Vec<_>>();
+    filter_map_tap_all: HALF, |n| count(n).filter_map(|i| (i % 2 == 0).then_some(i / 2)).tap_all(|_| {}, |_| {}, || {});
+    pairwise: |n| n - 1, |n| count(n).pairwise();
+    reduce: |_| 1, |n| count(n).map(std::hint::black_box).reduce(0, u64::wrapping_add);
+    buffer_count: ONE_A_BURST, |n| count(n).buffer_count(10);
+    buffer_count_every: HALF, |n| count(n).buffer_count(4).every(2);
     map_err_finalize: ALL, |n| count(n).map_err(|never| never).finalize(|| {});
     create: ALL, |n| create(move |out: Subscriber<u64>| (0..n).for_each(|i| out.next(i)));
 
@@ -66,6 +71,16 @@ pub const WORKLOADS: &[Workload] = pipelines! {
     combine_latest: ALL, |n| of([0]).combine_latest(count(n));
     with_latest_from: ALL, |n| count(n).with_latest_from(of([0]));
     take_until: ALL, |n| count(n).take_until(never::<(), _>());
+    skip_until: ALL, |n| count(n).skip_until(of([()]));
+    buffer: ALL, |n| steady(n).buffer(interval(10 * MS)).merge_map(from_iter);
+    zip: ALL, |n| count(n).zip(count(n));
+    fork_join: |_| 1, |n| fork_join((0..n).map(|i| of([i])));
+    race: ALL, |n| never().race(count(n));
+    exhaust_map: ALL, |n| count(n).exhaust_map(|i| of([i]));
+    expand: ALL, |n| of([0]).expand(|i: u64| of([i + 1])).take(n as usize);
+    group_by: ALL, |n| count(n).group_by(|i| i % 100).merge_map(|group| group);
+    group_by_expiring: ALL, |n| steady(n).group_by(|i| i / 10).expire_after(10 * MS).merge_map(|group| group);
+    share_replay: ALL, |n| count(n).share_replay(1);
     switch_map: |_| 1, |n| count(n).switch_map(|_| timer(MS));
     merge_map: ALL, |n| count(n).merge_map(|i| defer(move || of([i])));
     merge_map_limit: ALL, |n| count(n).merge_map(|_| timer(MS)).limit(10);

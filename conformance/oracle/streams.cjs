@@ -25,6 +25,9 @@ const SOURCES = {
   merge: (s, world) => rx.merge(...all(s.sources, world)),
   concat: (s, world) => rx.concat(...all(s.sources, world)),
   combine_latest: (s, world) => rx.combineLatest(all(s.sources, world)),
+  zip: (s, world) => rx.zip(all(s.sources, world)),
+  fork_join: (s, world) => rx.forkJoin(all(s.sources, world)),
+  race: (s, world) => rx.race(all(s.sources, world)),
   cold: (s, { host }) =>
     new rx.Observable((subscriber) => {
       /** @type {[number, 'next' | 'error' | 'complete', unknown][]} */
@@ -72,6 +75,36 @@ const OPERATORS = {
       const shared = source.pipe(rx.share());
       return rx.merge(shared, shared.pipe(rx.subscribeOn(rx.asyncScheduler, s.ms)));
     }),
+  share_replay: (s) =>
+    lettingGo((source) => {
+      const shared = source.pipe(rx.shareReplay({ bufferSize: s.size, windowTime: s.window, refCount: s.reset }));
+      return rx.merge(shared.pipe(rx.take(1)), shared.pipe(rx.subscribeOn(rx.asyncScheduler, s.ms)));
+    }),
+  group_by: (s, on) => {
+    const options = 'ms' in s ? { duration: rx.debounceTime(s.ms, reportingEarlyRuns(on)) } : {};
+    const merged = rx.pipe(
+      rx.groupBy((value) => whole(value) % s.size, options),
+      rx.mergeMap((group) => rx.concat(group, rx.of('close')).pipe(rx.map((value) => [group.key, value]))),
+    );
+    return watchFeedback(lettingGo(merged), ['next', 'error', 'complete']);
+  },
+  skip_until: (_s, _on, inner) => rx.skipUntil(inner()),
+  buffer: (_s, _on, inner) => rx.buffer(inner()),
+  exhaust_map: (_s, _on, inner) => rx.exhaustMap(inner),
+  expand: (s, _on, inner) => rx.expand(inner, s.limit),
+  buffer_count: (s) => rx.bufferCount(s.size, s.step),
+  pairwise: () => rx.pairwise(),
+  reduce: () => rx.reduce((count) => count + 1, 0),
+  filter_map: () =>
+    rx.pipe(
+      rx.filter((value) => value === whole(value) && whole(value) % 2 === 0),
+      rx.map((value) => whole(value) / 2),
+    ),
+  tap_all: () => (source) =>
+    new rx.Observable((subscriber) => {
+      const looks = ['next', 'error', 'complete'].map((kind) => [kind, () => subscriber.next(`saw ${kind}`)]);
+      return source.pipe(rx.tap(Object.fromEntries(looks))).subscribe(subscriber);
+    }),
   take: (s) => rx.take(s.count),
   skip: (s) => rx.skip(s.count),
   start_with: (s) => rx.startWith(s.value),
@@ -101,6 +134,25 @@ function reportingEarlyRuns(scheduler) {
     return action;
   };
   return { now: () => scheduler.now(), schedule };
+}
+
+/**
+ * Unsubscribes from the source when the subscriber has gone. RxJS's `shareReplay` does not, nor does
+ * a `groupBy` with a `duration`, and such a program would never end.
+ * @param {Operator} operator
+ * @returns {Operator}
+ */
+function lettingGo(operator) {
+  return (source) =>
+    rx.defer(() => {
+      const left = new rx.Subject();
+      return operator(source.pipe(rx.takeUntil(left))).pipe(rx.finalize(() => left.next(0)));
+    });
+}
+
+/** A whole number as it is, and anything else as 0. @param {unknown} value */
+function whole(value) {
+  return Number.isInteger(value) ? Number(value) : 0;
 }
 
 /** @param {Json[]} specs @param {World} world */

@@ -52,6 +52,9 @@ fn source(source: &Source, world: &World) -> Stream {
         Source::Merge { sources } => merge(all(sources)).boxed(),
         Source::Concat { sources } => concat(all(sources)).boxed(),
         Source::CombineLatest { sources } => combine_latest(all(sources)).map(Value::Array).boxed(),
+        Source::Zip { sources } => zip(all(sources)).map(Value::Array).boxed(),
+        Source::ForkJoin { sources } => fork_join(all(sources)).map(Value::Array).boxed(),
+        Source::Race { sources } => race(all(sources)).boxed(),
     }
 }
 
@@ -131,6 +134,36 @@ fn apply(operator: &Operator, source: Stream, world: &World) -> Stream {
             })
             .boxed()
         }
+        Operator::ShareReplay {
+            ms,
+            size,
+            window,
+            reset,
+        } => {
+            let window = window.map_or(Duration::MAX, |it| it.0);
+            replayed(rationed(source, world), ms.0, size.get(), window, *reset)
+        }
+        Operator::GroupBy { size, on: kind, ms } => {
+            let (size, idle) = (size.get() as u64, ms.map_or(Duration::MAX, |it| it.0));
+            let groups = source.group_by(move |value| value.as_u64().unwrap_or(0) % size);
+            let labelled = |group: operators::Group<u64, Value, String>| {
+                let key = *group.key();
+                let close = of([json!("close")]).fallible();
+                group.concat(close).map(move |value| json!([key, value]))
+            };
+            groups
+                .expire_after(idle)
+                .on(on(kind))
+                .merge_map(labelled)
+                .boxed()
+        }
+        Operator::SkipUntil { inner } => source.skip_until(build(inner, world)).boxed(),
+        Operator::Buffer { inner } => source.buffer(build(inner, world)).map(Value::Array).boxed(),
+        Operator::ExhaustMap { inner } => source.exhaust_map(each_to(inner)).boxed(),
+        Operator::Expand { inner, limit } => source
+            .expand(each_to(inner))
+            .limit(or_unlimited(*limit))
+            .boxed(),
         Operator::TakeUntil { inner } => source.take_until(build(inner, world)).boxed(),
         Operator::SwitchMap { inner } => source.switch_map(each_to(inner)).boxed(),
         Operator::MergeMap { inner, limit } => source
@@ -149,7 +182,50 @@ fn apply(operator: &Operator, source: Stream, world: &World) -> Stream {
         Operator::Skip { count } => source.skip(*count).boxed(),
         Operator::StartWith { value } => source.start_with(value.clone()).boxed(),
         Operator::Collect {} => source.collect().map(Value::Array).boxed(),
+        Operator::BufferCount { size, step } => {
+            let buffers = source.buffer_count(size.get());
+            match step {
+                Some(step) => buffers.every(step.get()).map(Value::Array).boxed(),
+                None => buffers.map(Value::Array).boxed(),
+            }
+        }
+        Operator::Pairwise {} => source.pairwise().map(|pair| json!(pair)).boxed(),
+        Operator::Reduce {} => source
+            .reduce(0, |count, _| count + 1)
+            .map(Value::from)
+            .boxed(),
+        Operator::FilterMap {} => {
+            let half = |value: Value| value.as_u64().filter(|n| n % 2 == 0).map(|n| json!(n / 2));
+            source.filter_map(half).boxed()
+        }
+        Operator::TapAll {} => tapped(source),
     }
+}
+
+fn replayed(source: Stream, delay: Duration, size: usize, window: Duration, reset: bool) -> Stream {
+    defer(move || {
+        let shared = source.share_replay(size).window(window);
+        let shared = if reset {
+            shared.reset_when_unused()
+        } else {
+            shared
+        };
+        let late = shared.clone().subscribe_on(Async).after(delay);
+        shared.take(1).merge(late)
+    })
+    .boxed()
+}
+
+fn tapped(source: Stream) -> Stream {
+    create(move |out: Subscriber<Value, String>| {
+        let [next, error, complete] = ["next", "error", "complete"].map(|kind| {
+            let out = out.clone();
+            move || out.next(json!(format!("saw {kind}")))
+        });
+        let part = out.subscription().child();
+        (source.tap_all(move |_| next(), move |_| error(), complete)).attach(out, &part);
+    })
+    .boxed()
 }
 
 fn buffers(spans: &Spans, source: Stream, world: &World) -> Stream {

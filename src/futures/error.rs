@@ -28,18 +28,12 @@ pub enum AwaitError<E = Infallible> {
 impl<E: fmt::Display> fmt::Display for AwaitError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::Source(error) => return error.fmt(f),
+            Self::Source(error) => return write!(f, "{error:#}"),
             Self::Empty => "the observable completed without a value",
             Self::Interrupted => "the observable stopped without ending",
         })
     }
 }
 
-impl<E: Error> Error for AwaitError<E> {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        match self {
-            Self::Source(error) => error.source(),
-            Self::Empty | Self::Interrupted => None,
-        }
-    }
-}
+/// Whatever `E` is, so that `?` also works with a `String` or an `anyhow::Error` inside.
+impl<E: fmt::Debug + fmt::Display> Error for AwaitError<E> {}

@@ -9,7 +9,7 @@ use std::task::{Context, Poll};
 use futures_core::Stream;
 
 use crate::host::{poll_on_host, FirstPoll};
-use crate::observable::{on_behalf_of, Observable, Observer, Subscriber};
+use crate::observable::{on_behalf_of, shares_once, Observable, Observer, Subscriber};
 use crate::sources::{pump, Pull, Pulled};
 use crate::subscription::Container;
 use crate::Subscription;
@@ -31,7 +31,7 @@ use crate::Subscription;
 /// ```
 #[doc(alias = "from", alias = "fromPromise")]
 pub fn from_future<F: Future>(future: F) -> FromFuture<F, F::Output> {
-    FromFuture { future, sort: Ok }
+    FromFuture::new(future, Ok)
 }
 
 /// Like [`from_future`], for a future of a `Result`. An `Err` becomes the stream's error.
@@ -47,8 +47,7 @@ pub fn from_future<F: Future>(future: F) -> FromFuture<F, F::Output> {
 /// });
 /// ```
 pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> FromFuture<F, T, E> {
-    let sort = identity;
-    FromFuture { future, sort }
+    FromFuture::new(future, identity)
 }
 
 /// Polls `stream` on the current host and sends its items. Unsubscribing drops it.
@@ -96,6 +95,12 @@ pub struct FromFuture<F: Future, T, E = Infallible> {
     sort: fn(F::Output) -> Result<T, E>,
 }
 
+impl<F: Future, T, E> FromFuture<F, T, E> {
+    pub(super) fn new(future: F, sort: fn(F::Output) -> Result<T, E>) -> Self {
+        Self { future, sort }
+    }
+}
+
 impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T, E> {
     type Item = T;
     type Error = E;
@@ -141,6 +146,8 @@ impl<S: Stream + 'static, T: 'static, E: 'static> Observable for FromStream<S, T
         pump(items, observer, subscription);
     }
 }
+
+shares_once!(FromStream<S: Stream, T, E>);
 
 struct Items<S: Stream, T, E> {
     stream: Pin<Box<S>>,

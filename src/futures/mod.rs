@@ -9,23 +9,45 @@
 //! | `Stream` | Observable | [`from_stream`], [`from_try_stream`] |
 //! | Observable | `Future` | [`first_value`](FutureOperators::first_value), [`last_value`](FutureOperators::last_value) |
 //! | Observable | `Stream` | [`into_stream`](FutureOperators::into_stream) |
+//! | A value | An async call's result | [`merge_map_async`](FutureOperators::merge_map_async), [`concat_map_async`](FutureOperators::concat_map_async), [`switch_map_async`](FutureOperators::switch_map_async), and their `try_` forms |
+//!
+//! None of these is `Send`. From `tokio::spawn` or a request handler, use `threads::spawn_pipeline`.
+//!
+//! # Retrying a call
+//!
+//! A future runs once, so [`defer`](crate::sources::defer) makes a new one for each attempt.
+//!
+//! ```
+//! use rx_scheduler::{futures::from_try_future, prelude::*, testing::marbles};
+//! use std::time::Duration;
+//!
+//! async fn fetch(url: String) -> Result<usize, &'static str> {
+//!     (Async.now() > Duration::from_millis(2)).then_some(url.len()).ok_or("refused")
+//! }
+//!
+//! marbles(|m| {
+//!     let (url, ms) = (String::from("/users"), Duration::from_millis);
+//!     let attempt = defer(move || from_try_future(fetch(url))).timeout(ms(500));
+//!     m.expect(attempt.retry(5).back_off(ms(1), ms(100))).to_be("---(6|)");
+//! });
+//! ```
 
+mod calls;
 mod error;
 mod from;
 mod into;
-mod switch;
 
 use std::future::Future;
 
 use crate::observable::Observable;
 use crate::operators::BasicOperators;
+pub use calls::{MergeMapAsync, Plain, SwitchMapAsync, Try};
 pub use error::AwaitError;
 pub use from::{
     from_future, from_stream, from_try_future, from_try_stream, FromFuture, FromStream,
 };
 use into::Keep;
 pub use into::{IntoStream, Value};
-pub use switch::SwitchMapAsync;
 
 /// Operators that involve futures.
 ///
@@ -39,7 +61,7 @@ pub trait FutureOperators: Observable {
     /// Calls an async function with each value and sends its result. A new value drops the call
     /// that is still in progress.
     ///
-    /// To make an `Err` end the stream, use `switch_map` with [`from_try_future`].
+    /// To make an `Err` end the stream, use [`try_switch_map_async`](Self::try_switch_map_async).
     ///
     /// # Examples
     ///
@@ -62,10 +84,112 @@ pub trait FutureOperators: Observable {
         N: Future,
         F: FnMut(Self::Item) -> N,
     {
-        SwitchMapAsync {
-            source: self.into_source(),
-            project,
-        }
+        SwitchMapAsync::new(self, project)
+    }
+
+    /// Calls an async function with each value, side by side, and sends the results as they come.
+    /// [`limit`](MergeMapAsync::limit) says how many calls may be in progress.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let sizes = of(["one", "three"]).merge_map_async(|word| async move { word.len() });
+    ///     m.expect(sizes.limit(8)).to_be("(35|)");
+    /// });
+    /// ```
+    #[doc(alias = "mergeMap")]
+    fn merge_map_async<N, F>(self, call: F) -> MergeMapAsync<Self, F>
+    where
+        N: Future,
+        F: FnMut(Self::Item) -> N,
+    {
+        MergeMapAsync::new(self, call)
+    }
+
+    /// Like [`merge_map_async`](Self::merge_map_async), one call at a time and in order.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     m.expect(of([1, 2]).concat_map_async(|n| async move { n * 2 })).to_be("(24|)");
+    /// });
+    /// ```
+    #[doc(alias = "concatMap", alias = "then")]
+    fn concat_map_async<N, F>(self, call: F) -> MergeMapAsync<Self, F>
+    where
+        N: Future,
+        F: FnMut(Self::Item) -> N,
+    {
+        self.merge_map_async(call).limit(1)
+    }
+
+    /// Like [`switch_map_async`](Self::switch_map_async), for a call that can fail. An `Err` ends the stream,
+    /// so it must be of the stream's error type.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let parse = |c: char| async move { c.to_digit(10).ok_or("not a digit") };
+    ///     m.expect(m.cold("-1-x-3|").try_switch_map_async(parse)).to_be("-1-#").error("not a digit");
+    /// });
+    /// ```
+    fn try_switch_map_async<T, N, F>(self, call: F) -> SwitchMapAsync<Self, F, Try>
+    where
+        N: Future<Output = Result<T, Self::Error>>, // See `fallible` and `map_err`.
+        F: FnMut(Self::Item) -> N,
+    {
+        SwitchMapAsync::new(self, call)
+    }
+
+    /// Like [`merge_map_async`](Self::merge_map_async), for a call that can fail. An `Err` ends the stream,
+    /// so it must be of the stream's error type.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let parse = |c: char| async move { c.to_digit(10).ok_or("not a digit") };
+    ///     m.expect(m.cold("-1-x-3|").try_merge_map_async(parse)).to_be("-1-#").error("not a digit");
+    /// });
+    /// ```
+    fn try_merge_map_async<T, N, F>(self, call: F) -> MergeMapAsync<Self, F, Try>
+    where
+        N: Future<Output = Result<T, Self::Error>>, // See `fallible` and `map_err`.
+        F: FnMut(Self::Item) -> N,
+    {
+        MergeMapAsync::new(self, call)
+    }
+
+    /// Like [`concat_map_async`](Self::concat_map_async), for a call that can fail. An `Err` ends the stream,
+    /// so it must be of the stream's error type.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let parse = |c: char| async move { c.to_digit(10).ok_or("not a digit") };
+    ///     m.expect(m.cold("-1-x-3|").try_concat_map_async(parse)).to_be("-1-#").error("not a digit");
+    /// });
+    /// ```
+    fn try_concat_map_async<T, N, F>(self, call: F) -> MergeMapAsync<Self, F, Try>
+    where
+        N: Future<Output = Result<T, Self::Error>>, // See `fallible` and `map_err`.
+        F: FnMut(Self::Item) -> N,
+    {
+        self.try_merge_map_async(call).limit(1)
     }
 
     /// Subscribes, and returns a future of the first value.

@@ -120,8 +120,8 @@ impl Errands {
         count > 0
     }
 
-    pub(crate) fn awaits_workers(&self) -> bool {
-        self.awaited.get() > 0 || self.leavers() > 0
+    pub(super) fn busy_workers(&self) -> usize {
+        self.awaited.get() + self.leavers()
     }
 
     /// How far a clock that stands at `now` may go, if it must not jump.

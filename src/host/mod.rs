@@ -7,6 +7,7 @@
 //! |---|---|---|
 //! | On a thread that it may block | [`EventLoop::new`] | |
 //! | In a test | [`EventLoop::virtual_time`] | |
+//! | In a game or a GUI, which has its own main loop | [`DrivenLoop`] | |
 //! | In a tokio application | `TokioLoop` | `tokio` |
 //! | In a web page | `install_browser`, on wasm targets | `browser` |
 
@@ -43,9 +44,9 @@ pub use delegate::Delegate;
 #[cfg(feature = "threads")]
 pub(crate) use errands::{Awaiting, Leaver, Leaving};
 pub(crate) use errands::{AwaitingReader, Errands};
-pub use event_loop::EventLoop;
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
+pub use event_loop::{DrivenLoop, EventLoop};
 pub(crate) use home::{abandon, end_with_host, has_shut_down, is_running, Home, Tie};
 pub use local::{local, Local};
 pub(crate) use missing::{blame_caller, no_host, NO_HOST};

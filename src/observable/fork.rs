@@ -28,6 +28,8 @@ pub(crate) struct Fork {
     /// Where it waits for branches to catch up.
     spots: Cell<Vec<Spot>>,
     review_is_due: Cell<bool>,
+    /// The source has gone on, and the branches have yet to hear of it.
+    news_is_due: Cell<bool>,
 }
 
 /// One subscriber.
@@ -47,16 +49,17 @@ impl Fork {
             branches: RefCell::default(),
             spots: Cell::default(),
             review_is_due: Cell::new(false),
+            news_is_due: Cell::new(false),
         });
         let (feed, weak) = (fork.gate.part(), Rc::downgrade(&fork));
         feed.ignore_gates_above();
-        feed.watch(move |_| weak.upgrade().iter().for_each(|it| it.pass_on_stall()));
+        feed.watch(move |_| weak.upgrade().iter().for_each(Self::stall_changed));
         fork
     }
 
     pub(crate) fn add(self: &Rc<Self>, subscriber: &Subscription) {
         let branch = Rc::new(Branch::new(&Container::of(subscriber)));
-        branch.set_stalled(self.gate.part().is_stalled());
+        branch.set_stalled(self.gate.part().is_stalled() || self.news_is_due.get());
         let (ticket, fork) = (self.branches.borrow_mut().push_back(branch), self.clone());
         self.review_soon();
         subscriber.add_teardown(move || {
@@ -149,6 +152,35 @@ impl Fork {
 
     fn leave_spots(&self) {
         self.spots.take().into_iter().for_each(Spot::leave);
+    }
+
+    /// Whether a branch is an inner stream of the consumer at `gate`, which may be waiting for it.
+    pub(crate) fn serves(&self, gate: &Container) -> bool {
+        let consumer = gate
+            .parent()
+            .as_ref()
+            .map(Rc::downgrade)
+            .unwrap_or_default();
+        let branches = self.branches();
+        (branches.iter().flat_map(|it| &it.serves)).any(|it| it.ptr_eq(&consumer))
+    }
+
+    /// Under overload a source goes on for a value and pauses again. A crowd is not told each time.
+    fn stall_changed(self: &Rc<Self>) {
+        let is_crowd = self.branches.borrow().len() > 16 && host::is_running();
+        if self.news_is_due.get() {
+            return;
+        } else if self.gate.part().is_stalled() || !is_crowd {
+            return self.pass_on_stall();
+        }
+        self.news_is_due.set(true);
+        let this = self.clone();
+        queue_microtask(move || {
+            this.news_is_due.set(false);
+            if !this.gate.part().is_stalled() {
+                this.pass_on_stall();
+            }
+        });
     }
 
     fn pass_on_stall(&self) {

@@ -9,7 +9,34 @@ use crate::Subscription;
 
 /// An observer that gets nothing once its subscription has closed, closes it after an ending,
 /// and ends its whole stream on a panic. Every source sends through one.
-pub(crate) struct Guarded<O> {
+///
+/// It is for a source or an operator that sends from one place. For several, there is
+/// [`Subscriber`](super::Subscriber).
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::observable::{end, Guarded};
+/// use rx_scheduler::{prelude::*, testing::marbles};
+///
+/// struct Once<T, E>(Result<T, E>);
+///
+/// impl<T: 'static, E: 'static> Observable for Once<T, E> {
+///     type Item = T;
+///     type Error = E;
+///
+///     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
+///         let mut out = Guarded::new(observer, subscription);
+///         let ending = self.0.map(|value| out.on_next(value));
+///         end(out, ending);
+///     }
+/// }
+///
+/// marbles(|m| {
+///     m.expect(Once("7".parse::<u8>().map_err(drop))).to_be("(7|)");
+/// });
+/// ```
+pub struct Guarded<O> {
     observer: O,
     subscription: Rc<Container>,
 }
@@ -32,8 +59,9 @@ impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
 }
 
 impl<O> Guarded<O> {
+    /// Ties `observer` to `subscription`.
     #[inline]
-    pub(crate) fn new(observer: O, subscription: &Subscription) -> Self {
+    pub fn new(observer: O, subscription: &Subscription) -> Self {
         let subscription = Container::of(subscription);
         subscription.note_observer();
         Self {
@@ -42,8 +70,9 @@ impl<O> Guarded<O> {
         }
     }
 
+    /// Whether the stream has ended or been cancelled. A source with a loop should ask.
     #[inline]
-    pub(crate) fn is_closed(&self) -> bool {
+    pub fn is_closed(&self) -> bool {
         self.subscription.is_closed()
     }
 
@@ -61,6 +90,8 @@ impl<O> Guarded<O> {
         }
     }
 }
+
+debug_only!(Guarded<O> {});
 
 /// A guarded observer for a source that can be pushed from anywhere. Whoever pushes, it runs on the
 /// host that it was subscribed on, and so do the operators behind it and the streams they start.

@@ -84,6 +84,18 @@ impl<R: Recipient> Mailbox<R> {
         with_room(|| self.catch_up(recipient, failure));
     }
 
+    /// Shows the recipient to `look`, unless it is busy. `look` must not run user code.
+    pub(crate) fn peek<V>(&self, look: impl FnOnce(&mut R) -> V) -> Option<V> {
+        let mut recipient = self.recipient.take()?;
+        let seen = look(&mut recipient);
+        self.recipient.set(Some(recipient));
+        Some(seen)
+    }
+
+    pub(crate) fn waiting(&self) -> usize {
+        self.waiting.borrow().len()
+    }
+
     #[inline]
     fn next_waiting(&self) -> Option<R::Message> {
         self.waiting.borrow_mut().pop_front()

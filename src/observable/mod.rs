@@ -14,6 +14,7 @@ mod observer;
 mod pace;
 mod plan;
 mod replay;
+mod reusable;
 mod sequence;
 mod subject;
 #[cfg(feature = "tracing")]
@@ -29,22 +30,23 @@ use crate::Subscription;
 pub(crate) use box_observer::BoxObserver;
 pub use boxed::{BoxObservable, OnceObservable};
 pub(crate) use fork::Fork;
-pub(crate) use guarded::Guarded;
+pub use guarded::Guarded;
 pub(crate) use handover::Handover;
 pub(crate) use listening::{note_listener, on_behalf_of};
 pub(crate) use mailbox::{Mailbox, Recipient};
-pub(crate) use observer::{end, stateful};
-pub use observer::{forward, observer, Notification, Observer};
+pub use observer::{end, forward, observer, stateful, Notification, Observer};
 #[cfg(feature = "threads")]
 pub(crate) use pace::LAP;
 pub(crate) use pace::{Pace, RUN_AHEAD};
 pub(crate) use plan::{List, Plan, Shape, Source};
 pub use replay::{BehaviorSubject, ReplaySubject};
+pub(crate) use reusable::shares_once;
+pub use reusable::Reusable;
 pub use subject::Subject;
 #[cfg(feature = "tracing")]
 pub(crate) use subscribed_at::SubscribedAt;
 pub use subscriber::Subscriber;
-pub(crate) use waiter::{watch_stalls, Waiter};
+pub(crate) use waiter::Waiter;
 
 /// A source of values over time, which may end by completing or with an error.
 ///
@@ -80,9 +82,8 @@ pub trait Observable: Sized + 'static {
     /// Starts sending to `observer`. Sources and operators implement this, and call it on their
     /// own source. Everybody else calls `subscribe`.
     ///
-    /// The observable stops when `subscription` closes, and closes it after its own last
-    /// notification. The subscription comes first, not as a result, so that it can stop a source
-    /// that is still inside this call.
+    /// The subscription comes first, not as a result, so that it can stop a source that is still
+    /// inside this call. [What `attach` must do](crate::operators#what-attach-must-do) has the rules.
     ///
     /// # Examples
     ///
@@ -180,7 +181,7 @@ pub trait Observable: Sized + 'static {
     /// ```
     fn boxed(self) -> BoxObservable<Self::Item, Self::Error>
     where
-        Self: Clone,
+        Self: Clone, // If it is not, use `boxed_once`.
     {
         BoxObservable::new(self.into_source())
     }

@@ -137,8 +137,12 @@ where
 }
 
 /// An observer that lends `state` to `next` for each value, and gives it to `end` with the ending.
+///
+/// # Examples
+///
+/// [`Alarm`](crate::operators::Alarm) has a whole operator that is made with it.
 #[inline]
-pub(crate) fn stateful<S: 'static, T, E>(
+pub fn stateful<S: 'static, T, E>(
     state: S,
     next: impl FnMut(&mut S, T) + 'static,
     end: impl FnOnce(S, Result<(), E>) + 'static,
@@ -172,7 +176,11 @@ where
 }
 
 /// Gives `observer` either ending.
-pub(crate) fn end<T, E>(observer: impl Observer<T, E>, ending: Result<(), E>) {
+///
+/// # Examples
+///
+/// [`Guarded`](super::Guarded) has one.
+pub fn end<T, E>(observer: impl Observer<T, E>, ending: Result<(), E>) {
     match ending {
         Ok(()) => observer.on_complete(),
         Err(error) => observer.on_error(error),

@@ -288,7 +288,9 @@ macro_rules! fed_by_hand {
 
         impl<T: Clone, E: Clone> fmt::Debug for $subject<T, E> {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_struct(stringify!($subject)).finish_non_exhaustive()
+                let remembered = self.0.values.borrow().len();
+                let mut out = f.debug_struct(stringify!($subject));
+                self.1.describe(out.field("remembered", &remembered))
             }
         }
     };

@@ -1,6 +1,7 @@
 //! An observable that is fed by hand, and shares each value among its subscribers.
 
 use std::convert::Infallible;
+use std::fmt;
 use std::rc::{Rc, Weak};
 
 use super::guarded::pushable;
@@ -9,7 +10,7 @@ use super::{note_listener, BoxObserver, Observable, Observer};
 use crate::first_panic::FirstPanic;
 use crate::host::blame_caller;
 use crate::line::{Line, Ticket};
-use crate::subscription::Container;
+use crate::subscription::{Container, Kind};
 use crate::Subscription;
 
 /// An observable that is fed by hand. Each subscriber gets the values pushed after it joined.
@@ -20,6 +21,10 @@ use crate::Subscription;
 ///
 /// It cannot be paused, so its values queue at a consumer that is behind: see
 /// [`backlog`](crate::operators::SchedulingOperators::backlog).
+///
+/// Its values and its error must be `Clone`. For an error that is not, such as `anyhow::Error`, put
+/// `map_err(Arc::new)` before the subject. `{:?}` shows how many subscribers it has, and how many
+/// of them are behind.
 ///
 /// Each subscriber runs on the host that it was subscribed on, so a push needs no host of its own.
 /// Dropping the last handle that could push drops the subscribers, without an ending. A handle
@@ -61,7 +66,7 @@ impl<T: Clone, E: Clone> Drop for Feeder<T, E> {
 type Inbox<T, E> = Mailbox<Box<SubjectState<T, E>>>;
 
 struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
-    observers: Line<BoxObserver<T, E>>,
+    observers: Line<(BoxObserver<T, E>, Rc<Container>)>,
     ending: Option<Result<(), E>>,
     is_fed: bool,
     inbox: Weak<Inbox<T, E>>,
@@ -98,14 +103,14 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
     fn deliver(&mut self, value: &T) {
         let mut failure = FirstPanic::default();
         self.observers
-            .for_each_mut(|observer| failure.catch(|| observer.on_next(value.clone())));
+            .for_each_mut(|(observer, _)| failure.catch(|| observer.on_next(value.clone())));
         failure.resume();
     }
 
     fn end(&mut self, ending: Result<(), E>) {
         let ending = self.ending.get_or_insert(ending);
         let mut failure = FirstPanic::default();
-        while let Some(observer) = self.observers.pop_front() {
+        while let Some((observer, _)) = self.observers.pop_front() {
             failure.catch(|| observer.end(ending.clone()));
         }
         failure.resume();
@@ -123,7 +128,8 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
         if !self.is_fed {
             return;
         }
-        let (ticket, inbox) = (self.observers.push_back(observer), self.inbox.clone());
+        let ticket = (self.observers).push_back((observer, Container::of(subscription)));
+        let inbox = self.inbox.clone();
         subscription.add_teardown(move || {
             if let Some(inbox) = inbox.upgrade() {
                 inbox.send(Message::Leave(ticket));
@@ -224,4 +230,46 @@ impl<T: Clone, E: Clone> Default for Subject<T, E> {
     }
 }
 
-debug_only!(Subject<T: Clone, E: Clone> {});
+impl<T: Clone, E: Clone> Subject<T, E> {
+    /// Ends a subject's `Debug` with who is waiting for it, and for whom its values wait.
+    pub(super) fn describe(&self, out: &mut fmt::DebugStruct<'_, '_>) -> fmt::Result {
+        let Some((state, parts)) = self.inbox.peek(|it| (it.state(), it.parts())) else {
+            let out = out.field("state", &format_args!("delivering"));
+            return out.field("waiting", &self.inbox.waiting()).finish();
+        };
+        out.field("state", &format_args!("{state}"));
+        out.field("subscribers", &parts.len());
+        let gates = parts.iter().filter_map(|it| it.closed_gate(Kind::Iterator));
+        let queues = Vec::from_iter(gates.map(|gate| gate.queued()));
+        if !queues.is_empty() {
+            // One that is paused by hand has no queue that we know of.
+            let queued = queues.iter().filter(|it| **it != usize::MAX).sum::<usize>();
+            out.field("behind", &queues.len())
+                .field("queued_for_them", &queued);
+        }
+        out.finish()
+    }
+}
+
+impl<T: Clone, E: Clone> SubjectState<T, E> {
+    fn state(&self) -> &'static str {
+        match self.ending {
+            Some(Ok(())) => "completed",
+            Some(Err(_)) => "failed",
+            None if self.is_fed => "open",
+            None => "abandoned",
+        }
+    }
+
+    fn parts(&mut self) -> Vec<Rc<Container>> {
+        let mut parts = Vec::new();
+        self.observers.for_each_mut(|it| parts.push(it.1.clone()));
+        parts
+    }
+}
+
+impl<T: Clone, E: Clone> fmt::Debug for Subject<T, E> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.describe(&mut f.debug_struct("Subject"))
+    }
+}

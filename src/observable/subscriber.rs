@@ -121,7 +121,9 @@ impl<T, E> Subscriber<T, E> {
         &self.0.subscription
     }
 
-    pub(crate) fn end(&self, ending: Result<(), E>) {
+    /// Sends either ending.
+    #[track_caller]
+    pub fn end(&self, ending: Result<(), E>) {
         self.notify(ending.map_or_else(Notification::Error, |()| Notification::Complete));
     }
 

@@ -58,6 +58,7 @@ impl Waiter {
                 spot.take(this.turn(kind, reader, resume));
                 return this.home.enter(|| hold_line(gate));
             }
+            drop(reader);
             this.home.enter(|| {
                 this.part.protect(|| {
                     this.waiting.take().into_iter().for_each(|it| it.1.end());
@@ -87,13 +88,6 @@ impl Waiter {
     }
 }
 
-/// Has `changed` told, on this host, when a source below `part` is paused and when it goes on.
-pub(crate) fn watch_stalls(part: &Subscription, changed: impl Fn(bool) + 'static) -> Rc<Container> {
-    let (part, home) = (Container::of(part), Home::here());
-    part.watch(move |is_stalled| home.enter(|| changed(is_stalled)));
-    part
-}
-
 /// Back-pressure, for sources and consumers of your own. It passes through an operator unaided.
 impl Subscription {
     /// Pauses the sources of this stream, or this part of one, until the guard is dropped.
@@ -109,7 +103,7 @@ impl Subscription {
     /// let (event_loop, latest) = (EventLoop::virtual_time(), BehaviorSubject::new(0));
     /// let numbers = from_iter(1..=1000).subscribe_on(Asap);
     /// let pause = event_loop.run(|| numbers.subscribe_with(latest.clone()).pause());
-    /// assert_eq!(latest.value(), 128);
+    /// assert_eq!(latest.value(), 0);
     /// drop(pause);
     /// assert_eq!(latest.value(), 1000);
     /// ```
@@ -151,6 +145,25 @@ impl Subscription {
     /// ```
     pub fn when_resumed(&self, resume: impl FnOnce() + 'static) {
         when_open(self, Kind::Iterator, resume);
+    }
+
+    /// Calls `resumed`, on this host, each time that the sources of this part go on after a pause.
+    ///
+    /// It is for an operator that measures silence, as `timeout` does. Call it on the part that you
+    /// give your source, before attaching that. [`Alarm`](crate::operators::Alarm) has an example.
+    pub fn on_resume(&self, resumed: impl Fn() + 'static) {
+        let home = Home::here();
+        Container::of(self).watch(move |is_stalled| {
+            if !is_stalled {
+                home.enter(&resumed);
+            }
+        });
+    }
+
+    /// Whether a source of this part has a value and is paused, so that its silence means nothing.
+    /// It knows only after a call of [`on_resume`](Self::on_resume).
+    pub fn is_stalled(&self) -> bool {
+        Container::of(self).is_stalled()
     }
 }
 

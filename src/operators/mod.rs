@@ -31,18 +31,18 @@
 //! ```
 //! use rx_scheduler::{observable::forward, prelude::*, testing::marbles};
 //!
-//! /// Sends each value together with the one before it.
+//! /// Sends the old value and the new whenever they differ.
 //! #[derive(Clone)]
-//! struct Pairwise<S>(S);
+//! struct Changes<S>(S);
 //!
-//! impl<S: Observable<Item: Clone>> Observable for Pairwise<S> {
+//! impl<S: Observable<Item: Clone + PartialEq>> Observable for Changes<S> {
 //!     type Item = (S::Item, S::Item);
 //!     type Error = S::Error;
 //!
 //!     fn attach(self, out: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
 //!         let mut last = None;
 //!         let observer = forward(out, move |out, value: S::Item| {
-//!             if let Some(before) = last.replace(value.clone()) {
+//!             if let Some(before) = last.replace(value.clone()).filter(|it| *it != value) {
 //!                 out.on_next((before, value));
 //!             }
 //!         });
@@ -51,23 +51,34 @@
 //! }
 //!
 //! trait MyOperators: Observable {
-//!     fn pairwise(self) -> Pairwise<Self> {
-//!         Pairwise(self.into_source())
+//!     fn changes(self) -> Changes<Self> {
+//!         Changes(self.into_source())
 //!     }
 //! }
 //!
 //! impl<S: Observable> MyOperators for S {}
 //!
 //! marbles(|m| {
-//!     let pairs = m.cold("-a-b-c|").pairwise();
+//!     let pairs = m.cold("-a-bbc|").changes();
 //!     m.expect(pairs).to_be("---x-y|").values([('x', ('a', 'b')), ('y', ('b', 'c'))]);
 //! });
 //! ```
 //!
-//! An operator that sends later, or more than once for a value, wraps its observer in a
-//! [`Subscriber`](crate::Subscriber), and adds what it schedules to that one's subscription. It
-//! attaches its source with a [`child`](crate::Subscription::child) of the subscription, since a
-//! source closes the one that it is given when it ends.
+//! # What `attach` must do
+//!
+//! | It must | With |
+//! |---|---|
+//! | Send nothing once the subscription has closed, and close it after an ending | Nothing, if it sends only from inside its one source's calls and ends when that does. Otherwise [`Guarded`](crate::observable::Guarded) |
+//! | Never re-enter its observer, and call it on the stream's own host | A [`Subscriber`](crate::Subscriber) in place of that, if it sends from a timer or from several sources |
+//! | Outlive its source, if it has more to send then | A [`child`](crate::Subscription::child) for the source, which closes the subscription that it is given |
+//! | Let back-pressure through | That subscription or child. [`unpaused_child`](crate::Subscription::unpaused_child) is for a signal, and [`patient_child`](crate::Subscription::patient_child) for a source that is sampled |
+//! | Decide what each ending does to what it holds | [`stateful`](crate::observable::stateful) and [`end`](crate::observable::end) |
+//! | Cancel its work with the stream, and end the stream if that panics | An [`Alarm`] or [`execute_schedule`]. For other work, [`add`](crate::Subscription::add) and [`protect`](crate::Subscription::protect) |
+//! | Not take a paused source for a silent one | [`on_resume`](crate::Subscription::on_resume) and [`is_stalled`](crate::Subscription::is_stalled) |
+//! | Pause its source while it holds too much | [`pause`](crate::Subscription::pause), on the source's child |
+//! | Be ready for the next value before it sends, and hold no borrow meanwhile | State in a `Cell`, or a borrow that ends first |
+//!
+//! Ours use the same tools. [`Alarm`] has an example with most of them.
 //!
 //! # Back-pressure
 //!

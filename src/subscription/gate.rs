@@ -133,6 +133,10 @@ pub(crate) fn is_any_gate_closed() -> bool {
     CLOSED.get() > 0
 }
 
+pub(crate) fn closed_gate_count() -> usize {
+    CLOSED.get()
+}
+
 /// The gates of one part, and the sources that wait at them.
 #[derive(Default)]
 pub(super) struct Gates {
@@ -201,8 +205,13 @@ impl Container {
         if !is_any_gate_closed() {
             return None;
         }
+        self.closed_gates(kind).next()
+    }
+
+    #[inline]
+    pub(crate) fn closed_gates(self: &Rc<Self>, kind: Kind) -> impl Iterator<Item = Rc<Self>> {
         let mut slack = 0;
-        self.path().find(|part| {
+        self.path().filter(move |part| {
             let stops = part.stops(kind, slack);
             slack = slack.max(part.slack.get().into());
             stops

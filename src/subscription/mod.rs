@@ -15,7 +15,7 @@ use crate::first_panic::{on_panic, CleanUp};
 pub(crate) use container::Container;
 #[cfg(feature = "threads")]
 pub(crate) use gate::Remote;
-pub(crate) use gate::{is_any_gate_closed, Behind, Gate, Kind, Spot};
+pub(crate) use gate::{closed_gate_count, is_any_gate_closed, Behind, Gate, Kind, Spot};
 pub use guard::SubscriptionGuard;
 pub(crate) use links::Links;
 use links::Member;
@@ -145,8 +145,9 @@ impl Subscription {
         child
     }
 
-    /// A part whose sources go on, however far behind the stream's consumer is.
-    pub(crate) fn unpaused_child(&self) -> Subscription {
+    /// A part whose sources go on, however far behind the stream's consumer is. It is for a
+    /// signal that must not wait, such as the notifier of `take_until`.
+    pub fn unpaused_child(&self) -> Subscription {
         let child = self.child();
         Container::of(&child).ignore_gates_above();
         child
@@ -154,7 +155,7 @@ impl Subscription {
 
     /// A part whose sources pause only when 128 values are queuing at the consumer. It is for an
     /// operator that picks values by when they come, which a pause would change.
-    pub(crate) fn patient_child(&self) -> Subscription {
+    pub fn patient_child(&self) -> Subscription {
         let child = self.child();
         Container::of(&child).slack.set(128);
         child
@@ -167,7 +168,7 @@ impl Subscription {
 
     /// Runs `work` for a stream. If it panics the whole stream ends, not only this part of it.
     #[inline(always)]
-    pub(crate) fn protect(&self, work: impl FnOnce()) {
+    pub fn protect(&self, work: impl FnOnce()) {
         on_panic(work, || Container::of(self).clean_up());
     }
 

@@ -1,6 +1,7 @@
 //! Telling the operators behind a paused source that its silence is our doing.
 
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::iter::successors;
 use std::rc::Rc;
 
 use smallvec::SmallVec;
@@ -12,15 +13,27 @@ use crate::stack::with_room;
 /// Counts the paused sources below one part.
 pub(super) struct Watch<F: ?Sized = dyn Fn(bool)> {
     stalls: Cell<usize>,
+    /// Another that watches the same part, and counts nothing.
+    next: OnceCell<Box<Watch>>,
     changed: F,
 }
 
 impl Container {
     /// Has `changed` told when the first source below this part pauses, and when the last goes on.
     pub(crate) fn watch(&self, changed: impl Fn(bool) + 'static) {
-        let stalls = Cell::new(0);
-        self.watch
-            .get_or_init(|| Box::new(Watch { stalls, changed }));
+        let last = self.watches().last().map_or(&self.watch, |it| &it.next);
+        let (stalls, next) = Default::default();
+        last.get_or_init(|| {
+            Box::new(Watch {
+                stalls,
+                next,
+                changed,
+            })
+        });
+    }
+
+    fn watches(&self) -> impl Iterator<Item = &Watch> {
+        successors(self.watch.get(), |it| it.next.get()).map(Box::as_ref)
     }
 
     /// Whether a source below this part, which must be watched, waits at a gate above it.
@@ -56,10 +69,10 @@ impl Stall {
 
     fn tell(&self, is_stalled: bool) {
         let mut failure = FirstPanic::default();
-        for watch in self.0.iter().filter_map(|part| part.watch.get()) {
+        for (part, watch) in self.0.iter().filter_map(|it| Some((it, it.watch.get()?))) {
             let others = watch.stalls.get() - usize::from(!is_stalled);
             watch.stalls.set(others + usize::from(is_stalled));
-            if others == 0 {
+            for watch in part.watches().filter(|_| others == 0) {
                 failure.catch(|| with_room(|| (watch.changed)(is_stalled)));
             }
         }

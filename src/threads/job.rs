@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use super::outlet::{EndingSlot, Outlet};
 use super::pipe::{self, Ending, Pipe};
-use super::runner::{self, Turn};
+use super::runner::{self, Start, Turn};
 use crate::host::{self, EventLoop};
 use crate::observable::Observable;
 use crate::subscription::Node;
@@ -18,8 +18,24 @@ use crate::Subscription;
 /// How long a job runs before others on its thread get a turn.
 const SLICE: Duration = Duration::from_millis(2);
 
+/// Packs a job for another thread.
+pub(super) fn prepare<S: Observable<Item: Send, Error: Send> + Send>(
+    source: S,
+    pipe: Arc<Pipe<S::Item, S::Error>>,
+    is_awaited: bool,
+) -> Start {
+    #[cfg(feature = "tokio")]
+    if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+        return Box::new(move |waker| {
+            let mut turn = start(source, pipe, is_awaited, waker);
+            Box::new(move || (runtime.enter(), turn()).1)
+        });
+    }
+    Box::new(move |waker| start(source, pipe, is_awaited, waker))
+}
+
 /// Makes the turns of a job. The first subscribes.
-pub(super) fn start<S: Observable<Item: Send, Error: Send>>(
+fn start<S: Observable<Item: Send, Error: Send>>(
     source: S,
     pipe: Arc<Pipe<S::Item, S::Error>>,
     is_awaited: bool,

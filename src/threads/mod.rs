@@ -8,7 +8,8 @@
 //! | Run a pipeline elsewhere and get its values here | [`subscribe_on_thread`](ThreadOperators::subscribe_on_thread), [`subscribe_on_pool`](ThreadOperators::subscribe_on_pool) |
 //! | Feed a loop from threads or tasks of your own | [`channel`] |
 //! | Send a pipeline's values to another thread's loop | [`send_to`](ThreadOperators::send_to) |
-//! | Run a closure on a loop from any thread | [`Handle`] |
+//! | Run a closure on a loop from any thread, or ask it for a result | [`Handle`] |
+//! | Start a pipeline from `tokio::spawn` or a request handler | `spawn_pipeline`, with the `futures` feature |
 //!
 //! A loop stays alive while another thread can still send it values. While it waits for a busy
 //! worker, virtual time and tokio's paused time go at the speed of the real clock. They know nothing
@@ -24,6 +25,8 @@ mod receiver;
 mod runner;
 mod send_to;
 mod sender;
+#[cfg(feature = "futures")]
+mod spawn;
 mod waiting;
 mod wakers;
 mod worker;
@@ -34,6 +37,8 @@ pub use handle::Handle;
 pub use pool::Pool;
 pub use receiver::{channel, Receiver};
 pub use sender::{SendError, Sender};
+#[cfg(feature = "futures")]
+pub use spawn::{spawn_pipeline, Spawned};
 pub use worker::{is_cancelled, OnWorker};
 
 /// Operators that cross threads.
@@ -51,6 +56,8 @@ pub trait ThreadOperators: Observable {
     /// Other work that the pipeline schedules runs too, until the subscriber's loop is dropped, and
     /// `run` waits for it. After unsubscribing, `run` waits for that work and for the pipeline's
     /// teardowns for at most 3 seconds.
+    ///
+    /// With the `tokio` feature, its futures can use the subscriber's runtime.
     ///
     /// The pipeline must be `Send`. To use an `Rc` or a subject in it, build it inside `defer`.
     ///

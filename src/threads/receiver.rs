@@ -9,7 +9,7 @@ use std::task::{ready, Context, Poll, Waker};
 use super::pipe::{Ending, Pipe, Taken};
 use super::waiting::spins;
 use super::Sender;
-use crate::observable::{Observable, Observer};
+use crate::observable::{shares_once, Observable, Observer};
 use crate::sources::{pump, Pull, Pulled};
 use crate::Subscription;
 
@@ -79,10 +79,7 @@ impl<T: 'static, E: 'static> Observable for Receiver<T, E> {
 impl<T: 'static, E: 'static> Pull<T, E> for Receiver<T, E> {
     #[inline]
     fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>> {
-        if let Some(value) = self.ahead.pop_front() {
-            return Poll::Ready(Pulled::Value(value));
-        }
-        Poll::Ready(match ready!(self.take(cx.waker())) {
+        Poll::Ready(match ready!(self.poll_next(cx.waker())) {
             Ok(value) => Pulled::Value(value),
             Err(Ending::Complete) => Pulled::End(Ok(())),
             Err(Ending::Error(error)) => Pulled::End(Err(error)),
@@ -104,6 +101,14 @@ impl<T, E> Receiver<T, E> {
 
     pub(super) fn pipe(&self) -> &Arc<Pipe<T, E>> {
         &self.pipe
+    }
+
+    #[inline]
+    pub(super) fn poll_next(&mut self, waker: &Waker) -> Taken<T, E> {
+        match self.ahead.pop_front() {
+            Some(value) => Poll::Ready(Ok(value)),
+            None => self.take(waker),
+        }
     }
 
     fn take(&mut self, waker: &Waker) -> Taken<T, E> {
@@ -135,4 +140,5 @@ impl<T, E> Drop for Receiver<T, E> {
     }
 }
 
+shares_once!(Receiver<T, E>);
 debug_only!(Receiver < T, E > {});

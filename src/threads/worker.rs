@@ -69,7 +69,7 @@ impl<S: Observable<Item: Send, Error: Send> + Send> Observable for OnWorker<S> {
             Priority::Ordinary
         };
         let receiver = Receiver::new(pipe.clone());
-        let start = Box::new(move |waker| job::start(source, pipe, is_awaited, waker));
+        let start = job::prepare(source, pipe, is_awaited);
         let from_worker = FromWorker {
             receiver,
             job: self

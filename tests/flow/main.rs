@@ -5,10 +5,12 @@
 mod budget;
 mod channels;
 mod clocks;
+mod joining;
 mod pausing;
 mod pools;
 mod properties;
 mod sharing;
+mod spawning;
 mod support;
 mod waiting;
 mod workers;

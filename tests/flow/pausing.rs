@@ -1,6 +1,5 @@
 //! Each source that can wait, each consumer that can be behind, and the operators between them.
 
-use std::cell::Cell;
 use std::rc::Rc;
 
 use futures_lite::{future::block_on, StreamExt};
@@ -79,7 +78,7 @@ impl<S: Observable> Observable for Own<S> {
 }
 
 /// Each with how many values it may hold, or let by before the consumer can say anything.
-const OPERATORS: [(&str, usize, Operator); 16] = [
+const OPERATORS: [(&str, usize, Operator); 23] = [
     ("nothing", 0, |s| s),
     ("map, filter, scan", 0, |s| {
         s.map(|n| n).filter(|_| true).scan(0, |_, n| n).boxed_once()
@@ -94,6 +93,21 @@ const OPERATORS: [(&str, usize, Operator); 16] = [
     ("concat_map", 130, |s| {
         s.concat_map(|n| from_future(async move { n })).boxed_once()
     }),
+    ("exhaust_map", 0, |s| {
+        s.exhaust_map(|n| of([n])).boxed_once()
+    }),
+    ("expand", 0, |s| s.expand(|_| empty()).boxed_once()),
+    ("zip", 130, |s| {
+        s.zip(from_iter(0..MANY)).map(|it| it.0).boxed_once()
+    }),
+    ("race", 0, |s| s.race(never()).boxed_once()),
+    ("skip_until", 0, |s| s.skip_until(of([0])).boxed_once()),
+    ("buffer_count", 10, |s| {
+        s.buffer_count(10).merge_map(from_iter).boxed_once()
+    }),
+    ("group_by", 0, |s| {
+        s.group_by(|n| n % 50).merge_map(|it| it).boxed_once()
+    }),
     ("take_until", 0, |s| {
         s.take_until(never::<(), _>()).boxed_once()
     }),
@@ -105,10 +119,7 @@ const OPERATORS: [(&str, usize, Operator); 16] = [
     }),
     ("subscribe_on", 0, |s| s.subscribe_on(Asap).boxed_once()),
     ("observe_on", 1024, |s| s.observe_on(Asap).boxed_once()),
-    ("share", 0, |s| {
-        let once = Rc::new(Cell::new(Some(s)));
-        defer(move || once.take().unwrap()).share().boxed_once()
-    }),
+    ("share", 0, |s| s.share().boxed_once()),
 ];
 
 #[test]

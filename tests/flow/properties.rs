@@ -2,8 +2,6 @@
 //!
 //! `FLOW_SEEDS` sets how many are tried. The threads' timing differs from run to run.
 
-use std::cell::Cell;
-use std::rc::Rc;
 use std::thread;
 
 use fastrand::Rng;
@@ -32,7 +30,7 @@ fn recipe(random: &mut Rng, range: std::ops::Range<usize>, depth: u32) -> Recipe
             Recipe::Concat(Box::new(halves.map(|half| recipe(random, half, depth - 1))))
         }
         _ => {
-            let (kind, size) = (random.u8(0..16), [1, 2, 7, 64, 1024][random.usize(0..5)]);
+            let (kind, size) = (random.u8(0..18), [1, 2, 7, 64, 1024][random.usize(0..5)]);
             Recipe::Stage(kind, size, Box::new(recipe(random, range, depth - 1)))
         }
     }
@@ -109,11 +107,16 @@ fn stage(
             .merge_map(|window| window)
             .boxed_once(),
         13 => {
-            let once = Rc::new(Cell::new(Some(s)));
-            let shared = defer(move || once.take().unwrap().subscribe_on(Asap)).share();
+            let shared = s.subscribe_on(Asap).boxed_once().share();
             shared.clone().filter(|_| false).merge(shared).boxed_once()
         }
         14 => s.backlog(usize::MAX).drop_newest().boxed_once(),
+        15 => s
+            .group_by(move |n| n % size)
+            .expire_after(ms(1))
+            .merge_map(|it| it)
+            .boxed_once(),
+        16 => from_iter(0..).zip(s).map(|it: (u64, _)| it.1).boxed_once(),
         // A loop that blocks a thread of the pool.
         _ => defer(|| from_iter(all_on(&EventLoop::new(), s)))
             .subscribe_on_pool(&pool)

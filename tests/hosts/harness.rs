@@ -37,6 +37,7 @@ macro_rules! on_native_hosts {
     ($($name:ident),* $(,)?) => {
         on_native_hosts!(@virtual_clock $($name)*);
         on_native_hosts!(@real_clock $($name)*);
+        on_native_hosts!(@driven $($name)*);
         #[cfg(feature = "tokio")]
         on_native_hosts!(@tokio_running $($name)*);
         #[cfg(feature = "tokio")]
@@ -67,6 +68,30 @@ pub mod native {
 
     pub fn real_clock(test: impl Future<Output = ()> + 'static) {
         on_loop(&EventLoop::new(), test);
+    }
+
+    /// An application that draws at 144 Hz, and sleeps whenever it may.
+    pub fn driven(test: impl Future<Output = ()> + 'static) {
+        let ((rouse, roused), began) = (std::sync::mpsc::channel(), std::time::Instant::now());
+        let driven = host::DrivenLoop::new().on_wake(move || _ = rouse.send(()));
+        let finished = driven.enter(|| start(test));
+        finish(&finished, || {
+            let refresh = Duration::from_secs(1) / 144;
+            let mut next_frame = driven.now() + refresh;
+            while !driven.is_idle() {
+                let frame = driven.wants_frame().then_some(next_frame);
+                let due = driven.next_deadline().into_iter().chain(frame).min();
+                _ = roused
+                    .recv_timeout(due.unwrap_or(Duration::MAX).saturating_sub(began.elapsed()));
+                match began.elapsed() {
+                    now if now < next_frame => driven.tick(now),
+                    now => {
+                        next_frame = now + refresh;
+                        driven.frame(now);
+                    }
+                }
+            }
+        });
     }
 
     fn on_loop(event_loop: &EventLoop, test: impl Future<Output = ()> + 'static) {

@@ -8,6 +8,8 @@ mod awaiting;
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 mod browser;
 mod contract;
+#[cfg(not(target_family = "wasm"))]
+mod driven;
 mod futures;
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 mod page_failures;

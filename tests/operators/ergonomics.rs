@@ -1,7 +1,11 @@
 //! Naming, holding and extending pipelines, on the public API alone.
 
 use std::fmt::Debug;
+use std::rc::Rc;
+use std::time::Duration;
 
+use rx_scheduler::observable::stateful;
+use rx_scheduler::operators::Alarm;
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
 
@@ -34,6 +38,46 @@ impl<S: Observable<Item: Clone>> Observable for Echo<S> {
         };
         self.0.tap(echo).attach(out, &subscription.child());
     }
+}
+
+/// A user's time operator, which the table of faults tries: `None` says that the source is silent.
+#[derive(Clone)]
+pub struct Lulls<S, Sch>(pub S, pub Duration, pub Sch);
+
+impl<S: Observable, Sch: Scheduler> Observable for Lulls<S, Sch> {
+    type Item = Option<S::Item>;
+    type Error = S::Error;
+
+    fn attach(self, out: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
+        let (out, part) = (Subscriber::new(out, subscription), subscription.child());
+        let (alarm, later, source) = (Alarm::new(self.2, subscription), out.clone(), part.clone());
+        let arm = Rc::new(move || {
+            let (out, source) = (later.clone(), source.clone());
+            alarm.set(self.1, move || {
+                if !source.is_stalled() {
+                    out.next(None);
+                }
+            });
+        });
+        let weak = Rc::downgrade(&arm);
+        part.on_resume(move || weak.upgrade().iter().for_each(|arm| arm()));
+        let next = move |out: &mut Subscriber<_, _>, value| {
+            arm();
+            out.next(Some(value));
+        };
+        self.0
+            .attach(stateful(out, next, |out, ending| out.end(ending)), &part);
+    }
+}
+
+#[test]
+fn a_users_time_operator_can_tell_a_pause_from_silence() {
+    marbles(|m| {
+        let lulls = Lulls(from_iter(0..200).concat(never()), ms(1), Async);
+        let slow = lulls.concat_map(|it| of([it]).delay(ms(5)));
+        m.expect(slow.filter(Option::is_none).map(|_| 'z'))
+            .to_be("1005ms z");
+    });
 }
 
 #[test]

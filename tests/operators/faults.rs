@@ -260,7 +260,7 @@ fn a_panic_before_or_after_an_operator_ends_the_whole_stream() {
 fn a_panic_in_a_teardown_before_an_operator_ends_the_whole_stream() {
     for_each(Sends::AtTheEnd, |rig| {
         // Its source is a stream of its own, which every subscriber has left by then.
-        if rig.operator.name == "share" {
+        if rig.operator.name.starts_with("share") {
             return;
         }
         let source = rig.input.clone().finalize(|| fail("boom"));

@@ -60,6 +60,12 @@ paths! {
     backlog: |s| s.backlog(0).drop_newest() => UNCHANGED;
     filter: |s| s.filter(|c| *c != 'b') => WITHOUT_B;
     tap: |s| s.tap(|c| assert!(c.is_lowercase())) => UNCHANGED;
+    tap_all: |s| s.tap_all(|_| {}, |_| {}, || {}) => UNCHANGED;
+    filter_map: |s| s.filter_map(|c| (c != 'b').then_some(c)) => WITHOUT_B;
+    pairwise: |s| s.pairwise().map(|pair| pair.0) => ["---a-----b---|", "---a-----b-#", "---a-----b"];
+    buffer_count: |s| s.buffer_count(2).map(|all| digit(all.len()))
+        => ["---2---------(1|)", "---2-------#", "---2"];
+    reduce: |s| s.reduce(0, |count, _| count + 1).map(digit) => ["-------------(3|)", "-----------#", "-"];
     take: |s| s.take(4) => UNCHANGED;
     take_while: |s| s.take_while(|c| *c != 'd') => UNCHANGED;
     skip: |s| s.skip(1) => ["---b-----c---|", "---b-----c-#", "---b-----c"];
@@ -103,6 +109,19 @@ paths! {
     with_latest_from: |s| s.with_latest_from(after(2, 'x')).map(|pair| pair.1)
         => ["---x-----x---|", "---x-----x-#", "---x-----x"];
     take_until: |s| s.take_until(after(20, 'x')) => UNCHANGED;
+    skip_until: |s| s.skip_until(after(2, 'x')) => ["---b-----c---|", "---b-----c-#", "---b-----c"];
+    buffer: |s| s.buffer(interval(ms(4)).fallible()).map(|all| digit(all.len())) => COUNTED;
+    zip_two: |s| s.zip(from_iter(1..).fallible()).map(|pair: (_, u8)| digit(pair.1))
+        => ["-1-2-----3---|", "-1-2-----3-#", "-1-2-----3"];
+    zip_many: |s| zip([s]).map(|row| row[0]) => UNCHANGED;
+    fork_join_two: |s| s.fork_join(after(1, 'x')).map(|pair| pair.0)
+        => ["-------------(c|)", "-----------#", "-"];
+    race_two: |s| s.race(after(2, 'x')) => UNCHANGED;
+    exhaust_map: |s| s.exhaust_map(|c| after(3, c)) => ["----a-------c|", "----a------#", "----a"];
+    expand: |s| s.expand(|c| after(1, 'x').filter(move |_| c == 'b'))
+        => ["-a-bx----c---|", "-a-bx----c-#", "-a-bx----c"];
+    group_by: |s| s.group_by(|c| *c == 'b').merge_map(|group| group.filter(|c| *c != 'b')) => WITHOUT_B;
+    share_replay: |s| s.share_replay(1) => UNCHANGED;
     switch_map: |s| s.switch_map(|c| after(3, c)) => LAST_OF_BURST;
     merge_map: |s| s.merge_map(|c| after(3, c)) => DELAYED;
     concat_map: |s| s.concat_map(|c| after(3, c)) => ["----a--b----c|", "----a--b---#", "----a--b"];

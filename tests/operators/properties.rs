@@ -245,6 +245,57 @@ impl World {
         }
     }
 
+    fn joining(self: &Rc<Self>, s: Stream, depth: u32) -> Stream {
+        let (t, on, time, count) = (self.token(), self.scheduler(), self.delay(), self.pick(3));
+        let other = || self.pipeline(depth - 1);
+        match self.pick(if depth == 0 { 9 } else { 16 }) {
+            0 => s.filter_map(move |value| t.meddle(Some(value))).boxed(),
+            1 => s
+                .tap_all(|_| {}, |error| error.meddle(()), move || t.meddle(()))
+                .boxed(),
+            2 => s.pairwise().map(|pair| pair.0).boxed(),
+            3 => s.buffer_count(count + 1).concat_map(each).boxed(),
+            4 => s.buffer_count(2).every(count + 1).concat_map(each).boxed(),
+            5 => s.reduce(t, |total, value| total.meddle(value)).boxed(),
+            6 => {
+                let groups = s.group_by(|it| it.meddle(it.0.pick(3))).expire_after(time);
+                groups
+                    .on(on)
+                    .merge_map(move |group| t.meddle(group.take(count + 2)))
+                    .boxed()
+            }
+            kind @ (7 | 8) => defer(move || {
+                let shared = match (kind, count) {
+                    (7, _) => s.boxed_once().share().boxed(),
+                    (_, 0) => s.share_replay(2).reset_when_unused().boxed(),
+                    _ => s.share_replay(count).window(time).boxed(),
+                };
+                shared
+                    .clone()
+                    .take(2)
+                    .merge(shared.subscribe_on(on).after(time))
+            })
+            .boxed(),
+            9 => s.zip(other()).map(|pair| pair.1).boxed(),
+            10 => s.fork_join(other()).map(|pair| pair.1).boxed(),
+            11 => s.race(other()).boxed(),
+            12 => s.skip_until(other()).boxed(),
+            13 => s.buffer(other()).concat_map(each).boxed(),
+            kind => {
+                let other = other();
+                let inner = move |_| t.meddle(other.clone());
+                match kind {
+                    14 => s.exhaust_map(inner).boxed(),
+                    _ => s
+                        .expand(inner)
+                        .limit([1, 2, usize::MAX][count])
+                        .take(6)
+                        .boxed(),
+                }
+            }
+        }
+    }
+
     fn operator(self: &Rc<Self>, s: Stream, depth: u32) -> Stream {
         let (t, on, time) = (self.token(), self.scheduler(), self.delay());
         // What repeats with no delay never lets time move.
@@ -254,6 +305,9 @@ impl World {
             let (t, other) = (self.token(), other());
             move || t.meddle(other.clone())
         };
+        if self.pick(4) == 0 {
+            return self.joining(s, depth);
+        }
         match self.pick(if depth == 0 { 27 } else { 41 }) {
             0 => s.map(move |value| t.meddle(value)).boxed(),
             1 => s.filter(move |_| t.meddle(t.0.pick(4) > 0)).boxed(),

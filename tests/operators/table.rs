@@ -48,8 +48,8 @@ pub fn operators(time: Duration, on: &AnyScheduler) -> Vec<Operator> {
     let period = time.max(ms(1));
     let patience = time.max(ms(60_000));
     macro_rules! table {
-        ($($sends:ident $name:literal: |$s:ident $(, $on:ident)?| $body:expr;)*) => {
-            vec![$({
+        ($($(#[$only:meta])? $sends:ident $name:literal: |$s:ident $(, $on:ident)?| $body:expr;)*) => {
+            vec![$($(#[$only])? {
                 $(let $on = on.clone();)?
                 let apply = Box::new(move |$s: Stream| {
                     $(let $on = $on.clone();)?
@@ -63,6 +63,12 @@ pub fn operators(time: Duration, on: &AnyScheduler) -> Vec<Operator> {
         AtOnce "map": |s| s.map(|value| value);
         AtOnce "filter": |s| s.filter(|_| true);
         AtOnce "tap": |s| s.tap(|_| {});
+        AtOnce "tap_all": |s| s.tap_all(|_| {}, |_| {}, || {});
+        AtOnce "filter_map": |s| s.filter_map(Some);
+        AtOnce "pairwise": |s| s.start_with(Rc::new(0)).pairwise().map(|pair| pair.1);
+        AtOnce "buffer_count": |s| s.buffer_count(1).concat_map(each);
+        AtTheEnd "sliding buffers": |s| s.buffer_count(1000).every(1000).concat_map(each);
+        AtTheEnd "reduce": |s| s.reduce(Rc::new(0), |_, value| value);
         AtOnce "take": |s| s.take(1000);
         AtOnce "take_while": |s| s.take_while(|_| true);
         AtOnce "skip, start_with": |s| s.start_with(Rc::new(0)).skip(1);
@@ -92,6 +98,20 @@ pub fn operators(time: Duration, on: &AnyScheduler) -> Vec<Operator> {
         AtOnce "combine_latest of many": |s| combine_latest([s]).concat_map(each);
         AtOnce "with_latest_from": |s| s.with_latest_from(of([()]).fallible()).map(|pair| pair.0);
         AtOnce "take_until": |s| s.take_until(timer(patience).fallible());
+        AtOnce "skip_until": |s| s.skip_until(of([()]).fallible());
+        Later "buffer": |s, on| s.buffer(interval(period).on(on).fallible()).concat_map(each);
+        AtOnce "zip": |s| from_iter(0..).fallible().zip(s).map(|pair: (u32, _)| pair.1);
+        AtOnce "zip of many": |s| zip([s]).concat_map(each);
+        AtTheEnd "fork_join": |s| s.fork_join(of([()]).fallible()).map(|pair| pair.0);
+        AtOnce "race": |s| s.race(timer(patience).map(|_| Rc::new(0)).fallible());
+        AtOnce "exhaust_map": |s| s.exhaust_map(one);
+        AtOnce "expand": |s| s.expand(|_| empty());
+        Later "slow expand": |s, on| s.map(Err).expand(move |value| match value {
+            Err(value) => late(value, time, &on).map(Ok).boxed(),
+            Ok(_) => empty().boxed(),
+        }).limit(2).filter_map(Result::ok);
+        AtOnce "group_by": |s| s.group_by(|value| **value % 2).merge_map(|group| group);
+        AtOnce "expiring groups": |s, on| s.group_by(|value| **value % 2).expire_after(time).on(on).merge_map(|group| group);
         AtOnce "switch_map": |s| s.switch_map(one);
         Some "slow switch_map": |s, on| s.switch_map(move |value| late(value, time, &on));
         AtOnce "merge_map": |s| s.merge_map(one);
@@ -103,6 +123,16 @@ pub fn operators(time: Duration, on: &AnyScheduler) -> Vec<Operator> {
             BacklogError::Full => "full",
         }).concat_map(move |value| late(value, time, &on));
         AtOnce "share": |s| s.share();
+        AtOnce "share_replay": |s| s.share_replay(1).reset_when_unused();
+        AtOnce "share, once": |s| defer(|| s.boxed_once().share());
+        AtOnce "share, kept for a replay": |s| defer(|| s.share_replay(1));
+        AtOnce "a user's own": |s, on| crate::ergonomics::Lulls(s, period, on).filter_map(|it| it);
+        #[cfg(feature = "futures")]
+        Later "merge_map_async": |s| s.merge_map_async(|value| async { value }).limit(2);
+        #[cfg(feature = "futures")]
+        Later "try_concat_map_async": |s| s.try_concat_map_async(|value| async { Ok(value) });
+        #[cfg(feature = "futures")]
+        Some "try_switch_map_async": |s| s.try_switch_map_async(|value| async { Ok(value) });
         AtOnce "catch_error": |s| s.catch_error(throw);
         AtOnce "retry": |s, on| s.retry(1).after(time).on(on);
         AtOnce "repeat": |s| s.repeat(1);

@@ -63,8 +63,8 @@ fn observable(source: &Value) -> String {
 }
 
 /// The arguments that need no label, in the order in which they are shown.
-const POSITIONAL: [&str; 8] = [
-    "values", "events", "sources", "inner", "name", "count", "on", "ms",
+const POSITIONAL: [&str; 9] = [
+    "values", "events", "sources", "inner", "name", "count", "size", "on", "ms",
 ];
 
 fn call(object: &Value, head: &str) -> String {

@@ -23,6 +23,9 @@ impl Pipeline {
         let sources = match &self.source {
             Source::Merge { sources }
             | Source::Concat { sources }
+            | Source::Zip { sources }
+            | Source::ForkJoin { sources }
+            | Source::Race { sources }
             | Source::CombineLatest { sources } => &sources[..],
             _ => &[],
         };
@@ -72,6 +75,15 @@ pub enum Source {
         sources: Vec<Pipeline>,
     },
     CombineLatest {
+        sources: Vec<Pipeline>,
+    },
+    Zip {
+        sources: Vec<Pipeline>,
+    },
+    ForkJoin {
+        sources: Vec<Pipeline>,
+    },
+    Race {
         sources: Vec<Pipeline>,
     },
 }
@@ -142,6 +154,36 @@ pub enum Operator {
     Share {
         ms: Millis,
     },
+    /// The same, where the first takes one value, and the source stops when both have left.
+    ShareReplay {
+        ms: Millis,
+        size: NonZeroUsize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        window: Option<Millis>,
+        reset: bool,
+    },
+    /// By a number's remainder. Merges the groups, as `[key, value]` and then `[key, "close"]`.
+    GroupBy {
+        size: NonZeroUsize,
+        on: Kind,
+        /// When a group expires.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        ms: Option<Millis>,
+    },
+    SkipUntil {
+        inner: Box<Pipeline>,
+    },
+    Buffer {
+        inner: Box<Pipeline>,
+    },
+    ExhaustMap {
+        inner: Box<Pipeline>,
+    },
+    Expand {
+        inner: Box<Pipeline>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        limit: Option<NonZeroUsize>,
+    },
     TakeUntil {
         inner: Box<Pipeline>,
     },
@@ -169,6 +211,18 @@ pub enum Operator {
         value: Value,
     },
     Collect {},
+    BufferCount {
+        size: NonZeroUsize,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        step: Option<NonZeroUsize>,
+    },
+    Pairwise {},
+    /// Counts the values.
+    Reduce {},
+    /// Halves the even numbers, and drops all else.
+    FilterMap {},
+    /// Sends `"saw next"`, `"saw error"` or `"saw complete"` before each notification.
+    TapAll {},
 }
 
 impl Operator {
@@ -176,6 +230,10 @@ impl Operator {
         match self {
             Self::Timeout { inner, .. } => inner.as_deref(),
             Self::TakeUntil { inner }
+            | Self::SkipUntil { inner }
+            | Self::Buffer { inner }
+            | Self::ExhaustMap { inner }
+            | Self::Expand { inner, .. }
             | Self::SwitchMap { inner }
             | Self::MergeMap { inner, .. }
             | Self::ConcatMap { inner }

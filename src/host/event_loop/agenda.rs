@@ -1,6 +1,7 @@
 //! Everything that a loop has been asked to do, and which of it comes next.
 
 use std::cell::{Cell, RefCell};
+use std::fmt;
 use std::rc::Rc;
 use std::task::Waker;
 use std::time::Duration;
@@ -13,6 +14,7 @@ use crate::first_panic::FirstPanic;
 use crate::host::home::refuse;
 use crate::host::{Errands, FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::line::{Line, Ticket};
+use crate::subscription::closed_gate_count;
 use crate::Subscription;
 
 pub(super) struct Agenda {
@@ -188,6 +190,82 @@ impl Agenda {
             return None;
         }
         Some(keep(task))
+    }
+}
+
+/// The pieces of `run_next`, for a driver that decides how much of each to run. Those that run
+/// something return whether there was anything.
+impl Agenda {
+    /// Runs the microtasks that are waiting, and not those that they queue.
+    pub(super) fn run_waiting_microtasks(&self) -> bool {
+        let end = self.microtasks.borrow().next_ticket();
+        let waiting = std::iter::from_fn(|| self.microtasks.borrow_mut().pop_before(end));
+        waiting.map(Task::execute).count() > 0
+    }
+
+    pub(super) fn timers_armed(&self) -> u64 {
+        self.timers.borrow().armed()
+    }
+
+    /// Runs the next timer, if it is due and among the first `armed`.
+    pub(super) fn run_timer_among(&self, armed: u64) -> bool {
+        let is_due = self.timers.borrow_mut().was_due(self.now(), armed);
+        let timer = is_due.then(|| self.timers.borrow_mut().pop()).flatten();
+        timer
+            .and_then(|(tick, task)| self.fire(tick, task))
+            .is_some()
+    }
+
+    pub(super) fn run_wakeup(&self) -> bool {
+        self.wakeups
+            .wait(|| Duration::ZERO)
+            .map(Task::execute)
+            .is_some()
+    }
+
+    pub(super) fn begin_frame(&self) {
+        self.frames.borrow_mut().begin();
+    }
+
+    pub(super) fn run_frame_callback(&self) -> bool {
+        self.pop_frame_callback().map(Task::execute).is_some()
+    }
+
+    pub(super) fn has_work_now(&self) -> bool {
+        !self.microtasks.borrow().is_empty() || self.wakeups.waiting() > 0
+    }
+
+    pub(super) fn next_timer(&self) -> Option<Duration> {
+        self.timers.borrow_mut().next_due()
+    }
+
+    pub(super) fn wants_frame(&self) -> bool {
+        !self.frames.borrow().is_empty()
+    }
+
+    /// Ends a loop's `Debug` with whatever is waiting.
+    pub(super) fn describe(&self, out: &mut fmt::DebugStruct<'_, '_>) -> fmt::Result {
+        let (live, paused) = (self.wakeups.live(), self.errands.dormant.get());
+        let counts = [
+            ("microtasks", self.microtasks.borrow().len()),
+            ("frame_callbacks", self.frames.borrow().len()),
+            ("awaiting_a_wake_up", live.saturating_sub(paused)),
+            (
+                "that_nothing_can_wake",
+                self.wakeups.len().saturating_sub(live),
+            ),
+            ("paused_sources", paused),
+            ("consumers_behind_on_this_thread", closed_gate_count()),
+            ("busy_workers", self.errands.busy_workers()),
+            ("timers", self.timers.borrow().len()),
+        ];
+        for (name, count) in counts.iter().filter(|it| it.1 > 0) {
+            out.field(name, count);
+        }
+        if let Some(due) = self.next_timer() {
+            out.field("next_timer_in", &due.saturating_sub(self.now()));
+        }
+        out.finish_non_exhaustive()
     }
 }
 

@@ -47,6 +47,10 @@ impl Frames {
         task
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.callbacks.len()
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.callbacks.is_empty()
     }

@@ -47,6 +47,10 @@ impl Inbox {
         self.live.load(Acquire)
     }
 
+    pub(super) fn len(&self) -> usize {
+        lock(&self.mail).woken.len()
+    }
+
     /// The signal that fired first. It can fire again from now on.
     pub(super) fn next(&self) -> Option<Arc<Signal>> {
         let signal = lock(&self.mail).woken.pop_front()?;

@@ -3,6 +3,7 @@
 mod agenda;
 mod clock;
 mod deadlines;
+mod driven;
 mod frames;
 mod inbox;
 mod timers;
@@ -19,6 +20,7 @@ use std::time::{Duration, Instant};
 use super::{block_until, Host, HostContext};
 use agenda::{Agenda, Cause};
 use clock::{Clock, NEVER};
+pub use driven::DrivenLoop;
 #[cfg(feature = "tokio")]
 pub use tokio_loop::TokioLoop;
 
@@ -30,7 +32,7 @@ pub use tokio_loop::TokioLoop;
 ///
 /// A panic in a callback comes out of the method that was running the loop. Nothing else is lost,
 /// so the loop can be run again. Dropping the loop cancels whatever is still pending, and closes
-/// the streams that depend on it.
+/// the streams that depend on it. `{:?}` says what is waiting.
 ///
 /// # Examples
 ///
@@ -238,7 +240,7 @@ impl EventLoop {
 
     #[cfg(feature = "threads")]
     pub(crate) fn awaits_workers(&self) -> bool {
-        self.agenda.errands.awaits_workers()
+        self.agenda.errands.busy_workers() > 0
     }
 
     /// Runs the next callback, waiting for it if need be. Returns `false` if nothing is pending.
@@ -343,9 +345,8 @@ impl Drop for EventLoop {
 
 impl fmt::Debug for EventLoop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("EventLoop")
-            .field("now", &self.now())
-            .field("virtual", &self.agenda.clock.is_virtual())
-            .finish_non_exhaustive()
+        let mut out = f.debug_struct("EventLoop");
+        out.field("now", &self.now());
+        (self.agenda).describe(out.field("virtual", &self.agenda.clock.is_virtual()))
     }
 }

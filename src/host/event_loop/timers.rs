@@ -75,6 +75,10 @@ impl Timers {
         Some(self.first()?.due())
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.intervals.len()
+    }
+
     /// How many times an interval has been armed.
     pub(super) fn armed(&self) -> u64 {
         self.armed

@@ -33,8 +33,9 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 3600);
 /// and yields to other tasks when it is busy. Tokio's timers count in whole milliseconds, so a
 /// callback can be a millisecond later than on our own loop.
 ///
-/// Its futures are not `Send`. Await them in `#[tokio::main]`, `block_on` or a `LocalSet`, and
-/// let spawned tasks feed the loop through a channel. A panic in a callback comes out of the
+/// Its futures are not `Send`. Await them in `#[tokio::main]`, `block_on` or a `LocalSet`. Spawned
+/// tasks can feed the loop through a channel, question it with `threads::Handle::ask`, or start
+/// pipelines of their own with `threads::spawn_pipeline`. A panic in a callback comes out of the
 /// `await`, and the loop can then be run again. Dropping the loop cancels whatever is pending, and
 /// closes the streams that depend on it.
 ///
@@ -184,7 +185,7 @@ impl TokioLoop {
             .then(|| agenda.errands.poll_leavers(cx.waker()));
         let (is_done, leaving) = (leaving == Some(None), leaving.flatten());
         // Other jobs would run inside this runtime, so only if one of them may be ours.
-        let helping = match agenda.errands.awaits_workers() {
+        let helping = match agenda.errands.busy_workers() > 0 {
             true => HELP.get()(cx.waker(), Duration::ZERO),
             false => NEVER,
         };
@@ -272,9 +273,8 @@ impl Drop for TokioLoop {
 
 impl fmt::Debug for TokioLoop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("TokioLoop")
-            .field("now", &self.now())
-            .finish_non_exhaustive()
+        let mut out = f.debug_struct("TokioLoop");
+        self.host.agenda.describe(out.field("now", &self.now()))
     }
 }
 

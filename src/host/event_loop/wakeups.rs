@@ -49,6 +49,20 @@ impl Wakeups {
         self.inbox.live_signals() <= self.paused.as_ref().map_or(0, |it| it.dormant.get())
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.open.borrow().len()
+    }
+
+    /// How many tasks somebody holds a waker for.
+    pub(super) fn live(&self) -> usize {
+        self.inbox.live_signals()
+    }
+
+    /// How many have been woken, and not yet run.
+    pub(super) fn waiting(&self) -> usize {
+        self.inbox.len()
+    }
+
     /// Returns a task that has been woken. It blocks for `patience`, unless none can be.
     pub(super) fn wait(&self, patience: impl Fn() -> Duration) -> Option<Rc<dyn Task>> {
         loop {

@@ -1,9 +1,10 @@
-//! `scan` and `collect`: folding the values into one.
+//! `scan`, `reduce` and `collect`: folding the values into one.
 
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::observable::{end, forward, stateful, Observable, Observer};
+use super::flush;
+use crate::observable::{forward, stateful, Observable, Observer};
 use crate::Subscription;
 
 /// The observable that [`scan`](super::BasicOperators::scan) returns.
@@ -36,6 +37,36 @@ where
     }
 }
 
+/// The observable that [`reduce`](super::BasicOperators::reduce) returns.
+#[derive(Clone)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct Reduce<S, A, F> {
+    pub(super) source: S,
+    pub(super) seed: A,
+    pub(super) fold: F,
+}
+
+impl<S, A, F> Observable for Reduce<S, A, F>
+where
+    S: Observable,
+    A: 'static,
+    F: FnMut(A, S::Item) -> A + 'static,
+{
+    type Item = A;
+    type Error = S::Error;
+
+    #[inline]
+    fn attach(self, observer: impl Observer<A, S::Error>, subscription: &Subscription) {
+        let mut fold = self.fold;
+        let observer = stateful(
+            Some(self.seed),
+            move |total, value| *total = total.take().map(|before| fold(before, value)),
+            |total, ending| flush(observer, total, ending),
+        );
+        self.source.attach(observer, subscription);
+    }
+}
+
 /// The observable that [`collect`](super::BasicOperators::collect) returns.
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Collect<S, C>(pub(super) S, pub(super) PhantomData<fn() -> C>);
@@ -45,16 +76,11 @@ impl<S: Observable, C: Default + Extend<S::Item> + 'static> Observable for Colle
     type Error = S::Error;
 
     #[inline]
-    fn attach(self, mut observer: impl Observer<C, S::Error>, subscription: &Subscription) {
+    fn attach(self, observer: impl Observer<C, S::Error>, subscription: &Subscription) {
         let collector = stateful(
             C::default(),
             |all, value| all.extend([value]),
-            move |all, ending| {
-                if ending.is_ok() {
-                    observer.on_next(all);
-                }
-                end(observer, ending);
-            },
+            |all, ending| flush(observer, [all], ending),
         );
         self.0.attach(collector, subscription);
     }
@@ -73,3 +99,4 @@ impl<S: fmt::Debug, C> fmt::Debug for Collect<S, C> {
 }
 
 debug_only!(Scan<S, A, F> { source: S });
+debug_only!(Reduce<S, A, F> { source: S });

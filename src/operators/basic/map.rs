@@ -1,6 +1,6 @@
-//! `map`, `filter` and `tap`: a closure between the source and the observer.
+//! `map`, `filter`, `filter_map` and `tap`: a closure between the source and the observer.
 
-use crate::observable::{forward, Observable, Observer};
+use crate::observable::{end, forward, stateful, Observable, Observer};
 use crate::Subscription;
 
 /// The observable that [`map`](super::BasicOperators::map) returns.
@@ -47,6 +47,34 @@ impl<S: Observable, F: FnMut(&S::Item) -> bool + 'static> Observable for Filter<
     }
 }
 
+/// The observable that [`filter_map`](super::BasicOperators::filter_map) returns.
+#[derive(Clone)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct FilterMap<S, F> {
+    pub(super) source: S,
+    pub(super) project: F,
+}
+
+impl<S, U: 'static, F> Observable for FilterMap<S, F>
+where
+    S: Observable,
+    F: FnMut(S::Item) -> Option<U> + 'static,
+{
+    type Item = U;
+    type Error = S::Error;
+
+    #[inline]
+    fn attach(self, observer: impl Observer<U, S::Error>, subscription: &Subscription) {
+        let mut project = self.project;
+        let observer = forward(observer, move |out, value| {
+            if let Some(value) = project(value) {
+                out.on_next(value);
+            }
+        });
+        self.source.attach(observer, subscription);
+    }
+}
+
 /// The observable that [`tap`](super::BasicOperators::tap) returns.
 #[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
@@ -70,6 +98,38 @@ impl<S: Observable, F: FnMut(&S::Item) + 'static> Observable for Tap<S, F> {
     }
 }
 
+/// The observable that [`tap_all`](super::BasicOperators::tap_all) returns.
+#[derive(Clone)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct TapAll<S, N, X, C> {
+    pub(super) source: Tap<S, N>,
+    pub(super) error: X,
+    pub(super) complete: C,
+}
+
+impl<S, N, X, C> Observable for TapAll<S, N, X, C>
+where
+    S: Observable,
+    N: FnMut(&S::Item) + 'static,
+    X: FnOnce(&S::Error) + 'static,
+    C: FnOnce() + 'static,
+{
+    type Item = S::Item;
+    type Error = S::Error;
+
+    #[inline]
+    fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
+        let (error, complete) = (self.error, self.complete);
+        let observer = stateful(observer, Observer::on_next, |out, ending| {
+            ending.as_ref().map_or_else(error, |()| complete());
+            end(out, ending);
+        });
+        self.source.attach(observer, subscription);
+    }
+}
+
 debug_only!(Map<S, F> { source: S });
+debug_only!(FilterMap<S, F> { source: S });
+debug_only!(TapAll<S, N, X, C> { source: Tap<S, N> });
 debug_only!(Filter<S, F> { source: S });
 debug_only!(Tap<S, F> { source: S });

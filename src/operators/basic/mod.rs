@@ -2,6 +2,7 @@
 //! into one loop.
 
 mod accumulate;
+mod batch;
 mod errors;
 mod map;
 mod select;
@@ -12,9 +13,11 @@ use std::convert::Infallible;
 use std::marker::PhantomData;
 
 use crate::observable::Observable;
-pub use accumulate::{Collect, Scan};
+pub use accumulate::{Collect, Reduce, Scan};
+pub(crate) use batch::flush;
+pub use batch::{BufferCount, Pairwise, SlidingBuffers};
 pub use errors::MapErr;
-pub use map::{Filter, Map, Tap};
+pub use map::{Filter, FilterMap, Map, Tap, TapAll};
 pub use select::{DistinctUntilChanged, Skip, TakeWhile};
 pub use start_with::StartWith;
 pub use take::Take;
@@ -68,6 +71,25 @@ pub trait BasicOperators: Observable {
         }
     }
 
+    /// Sends what `project` returns for each value, unless that is `None`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let digits = m.cold("-1-x-3|").filter_map(|c| c.to_digit(10));
+    ///     m.expect(digits).to_be("-1---3|");
+    /// });
+    /// ```
+    fn filter_map<U, F: FnMut(Self::Item) -> Option<U>>(self, project: F) -> FilterMap<Self, F> {
+        FilterMap {
+            source: self.into_source(),
+            project,
+        }
+    }
+
     /// Shows each value to `look` before sending it on.
     ///
     /// # Examples
@@ -85,6 +107,38 @@ pub trait BasicOperators: Observable {
         Tap {
             source: self.into_source(),
             look,
+        }
+    }
+
+    /// Like [`tap`](Self::tap), with a closure for each of the three notifications. To see
+    /// unsubscribing too, add [`finalize`](super::RecoveryOperators::finalize).
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::prelude::*;
+    /// # static OUT: std::sync::Mutex<Vec<String>> = std::sync::Mutex::new(Vec::new());
+    /// # macro_rules! println { ($($text:tt)*) => { OUT.lock().unwrap().push(format!($($text)*)) } }
+    ///
+    /// let watched = of([1]).fallible().concat(throw("lost")).tap_all(
+    ///     |n| println!("saw {n}"),
+    ///     |error| println!("saw {error}"),
+    ///     || println!("saw the end"),
+    /// );
+    /// watched.catch_error(|_| empty()).subscribe(drop);
+    /// # assert_eq!(*OUT.lock().unwrap(), ["saw 1", "saw lost"]);
+    /// ```
+    #[doc(alias = "tap", alias = "inspect_err")]
+    fn tap_all<N, X, C>(self, next: N, error: X, complete: C) -> TapAll<Self, N, X, C>
+    where
+        N: FnMut(&Self::Item),
+        X: FnOnce(&Self::Error),
+        C: FnOnce(),
+    {
+        TapAll {
+            source: self.tap(next),
+            error,
+            complete,
         }
     }
 
@@ -198,6 +252,74 @@ pub trait BasicOperators: Observable {
             source: self.into_source(),
             seed,
             fold,
+        }
+    }
+
+    /// Like [`scan`](Self::scan), but sends only the last total, when the source completes. With no
+    /// values, that is `seed`.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     m.expect(of([1, 2, 3]).reduce(0, |sum, n| sum + n)).to_be("(6|)");
+    /// });
+    /// ```
+    #[doc(alias = "fold")]
+    fn reduce<A, F: FnMut(A, Self::Item) -> A>(self, seed: A, fold: F) -> Reduce<Self, A, F> {
+        Reduce {
+            source: self.into_source(),
+            seed,
+            fold,
+        }
+    }
+
+    /// Sends each value but the first together with the one before it.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let pairs = m.cold("-a-b-c|").pairwise();
+    ///     m.expect(pairs).to_be("---x-y|").values([('x', ('a', 'b')), ('y', ('b', 'c'))]);
+    /// });
+    /// ```
+    fn pairwise(self) -> Pairwise<Self>
+    where
+        Self::Item: Clone,
+    {
+        Pairwise(self.into_source())
+    }
+
+    /// Sends the values `size` at a time. Completion sends those that are left.
+    ///
+    /// # Panics
+    ///
+    /// If `size` is zero.
+    ///
+    /// # Examples
+    ///
+    /// ```
+    /// use rx_scheduler::{prelude::*, testing::marbles};
+    ///
+    /// marbles(|m| {
+    ///     let values = [('x', vec!['a', 'b']), ('y', vec!['b', 'c']), ('z', vec!['c'])];
+    ///     let source = m.cold("-a-b-c-|");
+    ///     m.expect(source.clone().buffer_count(2)).to_be("---x---(z|)").values(values.clone());
+    ///     m.expect(source.buffer_count(2).every(1)).to_be("---x-y-(z|)").values(values);
+    /// });
+    /// ```
+    #[track_caller]
+    #[doc(alias = "bufferCount", alias = "chunks")]
+    fn buffer_count(self, size: usize) -> BufferCount<Self> {
+        assert!(size > 0, "a buffer's size must be at least 1");
+        BufferCount {
+            source: self.into_source(),
+            size,
         }
     }
 

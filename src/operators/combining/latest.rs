@@ -109,16 +109,20 @@ where
             (Second(value), _) => latest = Some(value),
         });
         let out = Subscriber::new(pairer, subscription);
-        watch(self.other, &out, |out, value| out.next(Second(value)));
+        // Its values fill no queue, so it is never paused.
+        let part = subscription.unpaused_child();
+        watch(self.other, &out, &part, |out, value| {
+            out.next(Second(value))
+        });
         self.source.map(First).attach(out, &subscription.child());
     }
 }
 
-/// Subscribes to an input whose error ends the stream, and whose completion does not. Its values
-/// fill no queue and may be urgent, so it is never paused.
+/// Subscribes to an input whose error ends the stream, and whose completion does not.
 pub(super) fn watch<T, S: Observable>(
     input: S,
     out: &Subscriber<T, S::Error>,
+    part: &Subscription,
     next: impl FnMut(&mut Subscriber<T, S::Error>, S::Item) + 'static,
 ) {
     let observer = stateful(out.clone(), next, |out, ending| {
@@ -126,5 +130,5 @@ pub(super) fn watch<T, S: Observable>(
             out.error(error);
         }
     });
-    input.attach(observer, &out.subscription().unpaused_child());
+    input.attach(observer, part);
 }

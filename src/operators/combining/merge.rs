@@ -131,22 +131,3 @@ impl<A: Observable, B: Observable<Item = A::Item, Error = A::Error>> Observable 
         self.0.into_plan()
     }
 }
-
-impl<A: Observable, B: Observable<Item = A::Item, Error = A::Error>> Observable for Either<A, B> {
-    type Item = A::Item;
-    type Error = A::Error;
-
-    fn attach(self, observer: impl Observer<A::Item, A::Error>, subscription: &Subscription) {
-        match self {
-            Self::First(source) => source.attach(observer, subscription),
-            Self::Second(source) => source.attach(observer, subscription),
-        }
-    }
-
-    fn into_plan(self) -> Plan<A::Item, A::Error> {
-        match self {
-            Self::First(source) => source.into_plan(),
-            Self::Second(source) => source.into_plan(),
-        }
-    }
-}

@@ -1,7 +1,9 @@
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
+use std::marker::PhantomData;
 use std::rc::Rc;
 
+use super::Either;
 use crate::observable::{on_behalf_of, stateful, Observable, Observer, Subscriber};
 use crate::subscription::{Behind, Container, Gate, Node};
 use crate::Subscription;
@@ -27,7 +29,7 @@ impl<S, F> MergeMap<S, F> {
     #[track_caller]
     #[doc(alias = "concurrent")]
     pub fn limit(self, limit: usize) -> Self {
-        assert!(limit > 0, "`limit` must be at least 1");
+        let limit = checked_limit(limit);
         Self { limit, ..self }
     }
 }
@@ -43,38 +45,67 @@ where
 
     fn attach(self, observer: impl Observer<N::Item, S::Error>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
-        let part = subscription.child();
-        let merger = Rc::new(Merger {
-            out,
-            gate: Gate::new(Container::of(&part)),
-            project: Cell::new(Some(self.project)),
-            waiting: RefCell::default(),
-            limit: self.limit,
-            active: Cell::new(0),
-            lost: Cell::new(0),
-            depth: Cell::new(0),
-            source_done: Cell::new(false),
-        });
-        let observer = stateful(
-            merger,
-            |merger, value| {
-                merger.waiting.borrow_mut().push_back(value);
-                merger.advance();
-            },
-            |merger, ending| {
-                merger.source_done.set(true);
-                merger.carry_on(ending);
-            },
-        );
-        self.source.attach(observer, &part);
+        merge_into::<Onward, _, _>(self.source, self.project, self.limit, out);
     }
+}
+
+#[track_caller]
+pub(crate) fn checked_limit(limit: usize) -> usize {
+    assert!(limit > 0, "`limit` must be at least 1");
+    limit
+}
+
+/// Where an inner observable's values go: back among those of the source, or to the subscriber.
+pub(super) trait Route<V, T>: 'static {
+    fn route(value: T) -> Either<V, T>;
+}
+
+struct Onward;
+
+impl<V, T> Route<V, T> for Onward {
+    #[inline(always)]
+    fn route(value: T) -> Either<V, T> {
+        Either::Second(value)
+    }
+}
+
+pub(super) fn merge_into<R: Route<S::Item, N::Item>, S: Observable, N>(
+    source: S,
+    project: impl FnMut(S::Item) -> N + 'static,
+    limit: usize,
+    out: Subscriber<N::Item, S::Error>,
+) where
+    N: Observable<Error = S::Error>,
+{
+    let part = out.subscription().child();
+    let merger = Rc::new(Merger {
+        out,
+        gate: Gate::new(Container::of(&part)),
+        project: Cell::new(Some(project)),
+        waiting: RefCell::default(),
+        limit,
+        active: Cell::new(0),
+        lost: Cell::new(0),
+        depth: Cell::new(0),
+        source_done: Cell::new(false),
+        route: PhantomData::<R>,
+    });
+    let observer = stateful(
+        merger,
+        |merger, value| merger.accept(value),
+        |merger, ending| {
+            merger.source_done.set(true);
+            merger.carry_on(ending);
+        },
+    );
+    source.attach(observer, &part);
 }
 
 /// As in RxJS, the next inner observable starts from inside the completion of the last, which
 /// decides the order of queue work. Past this depth a loop takes over, so the stack is bounded.
 const MAX_DEPTH: usize = 16;
 
-struct Merger<V, N: Observable, F> {
+struct Merger<V, N: Observable, F, R> {
     out: Subscriber<N::Item, N::Error>,
     gate: Gate,
     /// Out of the cell while it runs.
@@ -87,16 +118,31 @@ struct Merger<V, N: Observable, F> {
     /// How many calls of `advance` are on the stack.
     depth: Cell<usize>,
     source_done: Cell<bool>,
+    route: PhantomData<R>,
 }
 
-impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
+impl<V: 'static, N: Observable, F, R> Merger<V, N, F, R>
+where
+    F: FnMut(V) -> N + 'static,
+    R: Route<V, N::Item>,
+{
+    #[inline]
+    fn accept(self: &Rc<Self>, value: V) {
+        self.waiting.borrow_mut().push_back(value);
+        self.advance();
+    }
+
     /// Starts as many waiting values as the limit allows, and completes if nothing is left.
     fn advance(self: &Rc<Self>) {
         let depth = self.depth.get();
         if depth < MAX_DEPTH {
             self.depth.set(depth + 1);
             while let Some((inner, part)) = self.next_inner() {
+                let before = self.waiting.borrow().len();
                 self.start(inner, part);
+                if depth + 1 == MAX_DEPTH && self.limit == usize::MAX {
+                    self.put_newest_first(before);
+                }
             }
             self.depth.set(depth);
         }
@@ -110,6 +156,13 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
             self.gate.open();
         }
         // ANCHOR_END: advance
+    }
+
+    /// What came round too deep to start at once would have gone before the `older` values.
+    fn put_newest_first(&self, older: usize) {
+        let mut waiting = self.waiting.borrow_mut();
+        let newer = waiting.len().saturating_sub(older);
+        waiting.rotate_right(newer);
     }
 
     fn next_inner(&self) -> Option<(N, Rc<Container>)> {
@@ -136,7 +189,10 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
         self.out.subscription().adopt(subscription.clone());
         let observer = stateful(
             Running(self.clone(), part),
-            |Running(merger, _), value| merger.out.next(value),
+            |Running(merger, _), value| match R::route(value) {
+                Either::First(value) => merger.accept(value),
+                Either::Second(value) => merger.out.next(value),
+            },
             |Running(ref merger, ref part), ending| {
                 if ending.is_ok() {
                     // Its teardowns come before whatever takes its place.
@@ -158,10 +214,10 @@ impl<V: 'static, N: Observable, F: FnMut(V) -> N + 'static> Merger<V, N, F> {
 }
 
 /// What an inner observable holds until it ends.
-struct Running<V, N: Observable, F>(Rc<Merger<V, N, F>>, Rc<Container>);
+struct Running<V, N: Observable, F, R>(Rc<Merger<V, N, F, R>>, Rc<Container>);
 
 /// One that lets go without an ending, as `never` does, keeps its place for good.
-impl<V, N: Observable, F> Drop for Running<V, N, F> {
+impl<V, N: Observable, F, R> Drop for Running<V, N, F, R> {
     #[inline]
     fn drop(&mut self) {
         let Self(merger, part) = self;

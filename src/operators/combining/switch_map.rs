@@ -22,6 +22,43 @@ where
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<N::Item, S::Error>, subscription: &Subscription) {
+        self.start(false, observer, subscription);
+    }
+}
+
+/// The observable that [`exhaust_map`](super::CombiningOperators::exhaust_map) returns.
+#[derive(Clone)]
+#[must_use = "an observable does nothing until it is subscribed to"]
+pub struct ExhaustMap<S, F>(pub(super) SwitchMap<S, F>);
+
+impl<S, N, F> Observable for ExhaustMap<S, F>
+where
+    S: Observable,
+    N: Observable<Error = S::Error>,
+    F: FnMut(S::Item) -> N + 'static,
+{
+    type Item = N::Item;
+    type Error = S::Error;
+
+    fn attach(self, observer: impl Observer<N::Item, S::Error>, subscription: &Subscription) {
+        self.0.start(true, observer, subscription);
+    }
+}
+
+impl<S, N, F> SwitchMap<S, F>
+where
+    S: Observable,
+    N: Observable<Error = S::Error>,
+    F: FnMut(S::Item) -> N + 'static,
+{
+    /// Both run one inner observable at a time. They differ in whether the old one or the new wins.
+    #[inline]
+    fn start(
+        self,
+        keeps_old: bool,
+        observer: impl Observer<N::Item, S::Error>,
+        subscription: &Subscription,
+    ) {
         let switch = Rc::new(Switch {
             out: Subscriber::new(observer, subscription),
             inner: Cell::new(None),
@@ -30,13 +67,14 @@ where
         let mut project = self.project;
         let observer = stateful(
             switch,
-            move |switch, value| switch.switch_to(|| project(value)),
+            move |switch, value| {
+                if !(keeps_old && switch.has_inner()) {
+                    switch.switch_to(|| project(value));
+                }
+            },
             |switch, ending| {
                 switch.source_done.set(true);
-                let inner = switch.inner.take();
-                let is_last = inner.is_none();
-                switch.inner.set(inner);
-                switch.end(ending, is_last);
+                switch.end(ending, !switch.has_inner());
             },
         );
         self.source.attach(observer, &subscription.child());
@@ -71,6 +109,13 @@ impl<T, E> Switch<T, E> {
         inner.attach(Guarded::new(observer, &part), &part);
     }
 
+    fn has_inner(&self) -> bool {
+        let inner = self.inner.take();
+        let has_inner = inner.is_some();
+        self.inner.set(inner);
+        has_inner
+    }
+
     fn end(&self, ending: Result<(), E>, is_last: bool) {
         if is_last || ending.is_err() {
             self.out.end(ending);
@@ -79,3 +124,4 @@ impl<T, E> Switch<T, E> {
 }
 
 debug_only!(SwitchMap<S, F> { source: S });
+debug_only!(ExhaustMap < S, F > {});

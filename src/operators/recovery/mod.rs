@@ -5,7 +5,7 @@ mod finalize;
 mod pause;
 mod rounds;
 
-use crate::observable::Observable;
+use crate::observable::{Observable, Reusable};
 pub use catch_error::CatchError;
 pub use finalize::Finalize;
 pub use pause::{BackOff, RepeatWhen, RetryWhen};
@@ -43,6 +43,9 @@ pub trait RecoveryOperators: Observable {
     /// It does so at once, unless [`after`](Rounds::after), [`back_off`](Rounds::back_off) or
     /// [`when`](Rounds::when) follows.
     ///
+    /// A future runs only once. To retry an async call, make it in a closure:
+    /// `defer(move || from_try_future(call())).retry(3)`.
+    ///
     /// # Examples
     ///
     /// ```
@@ -58,9 +61,9 @@ pub trait RecoveryOperators: Observable {
     /// ```
     fn retry(self, count: usize) -> Retry<Self>
     where
-        Self: Clone,
+        Self: Reusable,
     {
-        Rounds::new(self.into_source(), count.saturating_add(1))
+        Rounds::new(self.into_source(), Self::clone, count.saturating_add(1))
     }
 
     /// Runs the source `count` times in all (`usize::MAX`: for ever), one after another.
@@ -78,9 +81,9 @@ pub trait RecoveryOperators: Observable {
     /// ```
     fn repeat(self, count: usize) -> Repeat<Self>
     where
-        Self: Clone,
+        Self: Reusable,
     {
-        Rounds::new(self.into_source(), count)
+        Rounds::new(self.into_source(), Self::clone, count)
     }
 
     /// Calls `clean_up` once, after the stream has completed, failed, panicked or been cancelled.

@@ -19,6 +19,8 @@ pub type Repeat<S, P = BackOff> = Rounds<S, P, false>;
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Rounds<S, P, const RETRY: bool> {
     source: S,
+    /// `Clone::clone`. As a bound, it would fail again at each operator that follows.
+    copy: fn(&S) -> S,
     /// The most rounds, the first included. `usize::MAX` means no limit.
     limit: usize,
     resets: bool,
@@ -26,9 +28,10 @@ pub struct Rounds<S, P, const RETRY: bool> {
 }
 
 impl<S, const RETRY: bool> Rounds<S, BackOff, RETRY> {
-    pub(super) fn new(source: S, limit: usize) -> Self {
+    pub(super) fn new(source: S, copy: fn(&S) -> S, limit: usize) -> Self {
         Self {
             source,
+            copy,
             limit,
             resets: false,
             pause: BackOff::default(),
@@ -40,6 +43,7 @@ impl<S, P, const RETRY: bool> Rounds<S, P, RETRY> {
     fn with_pause<New>(self, pause: New) -> Rounds<S, New, RETRY> {
         Rounds {
             source: self.source,
+            copy: self.copy,
             limit: self.limit,
             resets: self.resets,
             pause,
@@ -128,9 +132,7 @@ impl<S: Observable, P> Repeat<S, P> {
     }
 }
 
-impl<S: Observable + Clone, P: Pause<S::Error>, const RETRY: bool> Observable
-    for Rounds<S, P, RETRY>
-{
+impl<S: Observable, P: Pause<S::Error>, const RETRY: bool> Observable for Rounds<S, P, RETRY> {
     type Item = S::Item;
     type Error = S::Error;
 
@@ -166,7 +168,7 @@ struct Runner<S: Observable, P: Pause<S::Error>, O, const RETRY: bool> {
 
 impl<S, P, O, const RETRY: bool> Runner<S, P, O, RETRY>
 where
-    S: Observable + Clone,
+    S: Observable,
     P: Pause<S::Error>,
     O: Observer<S::Item, S::Error>,
 {
@@ -192,7 +194,7 @@ where
     }
 
     fn subscribe(self: Box<Self>, part: Subscription, handover: Handover<Box<Self>>) {
-        let (source, round) = (self.plan.source.clone(), part.clone());
+        let (source, round) = ((self.plan.copy)(&self.plan.source), part.clone());
         let observer = stateful(
             self,
             |runner, value| {

@@ -34,19 +34,13 @@ impl<E: fmt::Display> fmt::Display for BacklogError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Full => f.write_str("the backlog is full: its consumer is too slow"),
-            Self::Source(error) => error.fmt(f),
+            Self::Source(error) => write!(f, "{error:#}"),
         }
     }
 }
 
-impl<E: Error> Error for BacklogError<E> {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        match self {
-            Self::Full => None,
-            Self::Source(error) => error.source(),
-        }
-    }
-}
+/// Whatever `E` is, so that `?` also works with a `String` or an `anyhow::Error` inside.
+impl<E: fmt::Debug + fmt::Display> Error for BacklogError<E> {}
 
 /// The observable that [`backlog`](super::SchedulingOperators::backlog) returns.
 #[derive(Clone, Debug)]

@@ -1,16 +1,52 @@
 //! The one timer that a time operator keeps.
 
 use std::cell::Cell;
-use std::rc::{Rc, Weak};
+use std::rc::Rc;
 use std::time::Duration;
 
-use crate::observable::watch_stalls;
 use crate::scheduler::{Action, Once, Scheduler};
 use crate::subscription::Container;
 use crate::{host, Subscription};
 
-/// Holds at most one action, which is cancelled with the stream.
-pub(super) struct Alarm<Sch> {
+/// The timer of a time operator. It holds at most one action, which is cancelled with the stream.
+/// A panic in its work ends the stream.
+///
+/// # Examples
+///
+/// ```
+/// use rx_scheduler::{observable::stateful, operators::Alarm, prelude::*, testing::marbles};
+/// use std::{rc::Rc, time::Duration};
+///
+/// /// Sends each value as `Some`, and `None` when the source has then been silent for a while.
+/// struct Lulls<S>(S, Duration);
+///
+/// impl<S: Observable> Observable for Lulls<S> {
+///     type Item = Option<S::Item>;
+///     type Error = S::Error;
+///
+///     fn attach(self, out: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
+///         let (out, part) = (Subscriber::new(out, subscription), subscription.child());
+///         let (alarm, later, source) = (Alarm::new(Async, subscription), out.clone(), part.clone());
+///         let arm = Rc::new(move || {
+///             let (out, source) = (later.clone(), source.clone());
+///             alarm.set(self.1, move || if !source.is_stalled() { out.next(None) });
+///         });
+///         let weak = Rc::downgrade(&arm);
+///         part.on_resume(move || weak.upgrade().iter().for_each(|arm| arm()));
+///         let next = move |out: &mut Subscriber<_, _>, value| {
+///             arm();
+///             out.next(Some(value));
+///         };
+///         self.0.attach(stateful(out, next, |out, ending| out.end(ending)), &part);
+///     }
+/// }
+///
+/// marbles(|m| {
+///     let lulls = Lulls(m.cold("-a-b----c|"), m.time("---|"));
+///     m.expect(lulls.map(|it| it.unwrap_or('z'))).to_be("-a-b--z-c|");
+/// });
+/// ```
+pub struct Alarm<Sch> {
     scheduler: Sch,
     stream: Subscription,
     action: Rc<Cell<Option<Subscription>>>,
@@ -18,7 +54,8 @@ pub(super) struct Alarm<Sch> {
 }
 
 impl<Sch: Scheduler> Alarm<Sch> {
-    pub(super) fn new(scheduler: Sch, stream: &Subscription) -> Self {
+    /// Makes an alarm that is not set. `stream` now ends with the current host.
+    pub fn new(scheduler: Sch, stream: &Subscription) -> Self {
         let action = Rc::new(Cell::new(None));
         let last = action.clone();
         host::end_with_host(stream);
@@ -31,13 +68,14 @@ impl<Sch: Scheduler> Alarm<Sch> {
         }
     }
 
+    /// The time on the scheduler's clock.
     #[inline]
-    pub(super) fn now(&self) -> Duration {
+    pub fn now(&self) -> Duration {
         self.scheduler.now()
     }
 
     /// Runs `work` once after `delay`, in place of whatever was set before.
-    pub(super) fn set(&self, delay: Duration, work: impl FnOnce() + 'static) {
+    pub fn set(&self, delay: Duration, work: impl FnOnce() + 'static) {
         let stream = self.stream.clone();
         if !stream.is_closed() {
             let once = Once::new(self.scheduler.policy(), move || stream.protect(work));
@@ -48,14 +86,20 @@ impl<Sch: Scheduler> Alarm<Sch> {
 
     /// The same for work that may reschedule itself. The operator travels as `state`, so that an
     /// action that has finished does not keep it alive.
-    pub(super) fn set_with<S: 'static>(
+    pub fn set_with<S: 'static>(
         &self,
         delay: Duration,
         state: S,
-        work: impl FnMut(&Action<S>, S) + 'static,
+        mut work: impl FnMut(&Action<S>, S) + 'static,
     ) {
         if !self.stream.is_closed() {
-            let action = self.scheduler.action(work);
+            let stream = Rc::downgrade(&Container::of(&self.stream));
+            let action = self
+                .scheduler
+                .action(move |action, state| match stream.upgrade() {
+                    Some(stream) => stream.protect(|| work(action, state)),
+                    None => work(action, state),
+                });
             self.hold(action.subscription());
             action.schedule_after(delay, state);
         }
@@ -69,23 +113,21 @@ impl<Sch: Scheduler> Alarm<Sch> {
         cancel(self.action.replace(Some(action)));
     }
 
-    pub(super) fn clear(&self) {
+    /// Cancels whatever was set.
+    pub fn clear(&self) {
         cancel(self.action.take());
     }
 }
 
 /// A source that we have paused is not silent, so an operator that measures silence starts over
-/// when it goes on. Returns `source` in the form that can tell whether it is paused.
+/// when it goes on.
 pub(super) fn on_resume<T: 'static>(
     source: &Subscription,
-    operator: &Weak<T>,
+    operator: &Rc<T>,
     start_over: fn(&Rc<T>),
-) -> Rc<Container> {
-    let operator = operator.clone();
-    watch_stalls(source, move |is_stalled| {
-        let resumed = operator.upgrade().filter(|_| !is_stalled);
-        resumed.iter().for_each(start_over);
-    })
+) {
+    let operator = Rc::downgrade(operator);
+    source.on_resume(move || operator.upgrade().iter().for_each(start_over));
 }
 
 fn cancel(action: Option<Subscription>) {
@@ -93,3 +135,5 @@ fn cancel(action: Option<Subscription>) {
         action.unsubscribe();
     }
 }
+
+debug_only!(Alarm<Sch> {});

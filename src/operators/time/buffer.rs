@@ -2,7 +2,8 @@ use std::fmt;
 use std::time::Duration;
 
 use super::spans::{collect_in_spans, Collector, Plan};
-use crate::observable::{end, Guarded, Observable, Observer};
+use crate::observable::{Guarded, Observable, Observer};
+use crate::operators::basic::flush;
 use crate::scheduler::{Async, Scheduler};
 use crate::Subscription;
 
@@ -105,11 +106,8 @@ impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
 
     fn discard(&mut self, _: Vec<T>) {}
 
-    fn end(mut self, open: impl Iterator<Item = Vec<T>>, ending: Result<(), E>) {
-        if ending.is_ok() {
-            open.for_each(|buffer| self.0.on_next(buffer));
-        }
-        end(self.0, ending);
+    fn end(self, open: impl Iterator<Item = Vec<T>>, ending: Result<(), E>) {
+        flush(self.0, open, ending);
     }
 }
 

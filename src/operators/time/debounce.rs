@@ -5,7 +5,6 @@ use std::time::Duration;
 use super::alarm::{on_resume, Alarm};
 use crate::observable::{stateful, Observable, Observer, Subscriber};
 use crate::scheduler::{Action, Async, Scheduler};
-use crate::subscription::Container;
 use crate::Subscription;
 
 /// The observable that [`debounce_time`](super::TimeOperators::debounce_time) returns.
@@ -27,14 +26,15 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
         let out = Subscriber::new(observer, subscription);
         let alarm = Alarm::new(self.scheduler, subscription);
         let part = subscription.patient_child();
-        let debouncer = Rc::new_cyclic(|this| Debouncer {
+        let debouncer = Rc::new(Debouncer {
             out,
             alarm,
-            source: on_resume(&part, this, Debouncer::start_over),
+            source: part.clone(),
             quiet: self.quiet,
             latest: Cell::new(None),
             arrived: Cell::default(),
         });
+        on_resume(&part, &debouncer, Debouncer::start_over);
         let observer = stateful(debouncer, |this, value| this.hold(value), Debouncer::end);
         self.source.attach(observer, &part);
     }
@@ -44,7 +44,7 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
 struct Debouncer<T: 'static, E: 'static, Sch> {
     out: Subscriber<T, E>,
     alarm: Alarm<Sch>,
-    source: Rc<Container>,
+    source: Subscription,
     quiet: Duration,
     /// The alarm is set while this holds a value, unless the source is paused.
     latest: Cell<Option<T>>,

@@ -15,6 +15,7 @@ use std::time::Duration;
 use crate::observable::Observable;
 use crate::scheduler::Async;
 use crate::sources::Due;
+pub use alarm::Alarm;
 pub use buffer::BufferTime;
 pub use debounce::DebounceTime;
 pub use sample::SampleTime;

@@ -10,7 +10,6 @@ use crate::observable::{forward, Observable, Observer, Subscriber};
 use crate::operators::BasicOperators;
 use crate::scheduler::{Async, Scheduler};
 use crate::sources::{throw, Due};
-use crate::subscription::{Container, Node};
 use crate::Subscription;
 
 /// Why a stream with a [`timeout`](super::TimeOperators::timeout) failed.
@@ -35,19 +34,13 @@ impl<E: fmt::Display> fmt::Display for TimeoutError<E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Elapsed => f.write_str("timed out waiting for a value"),
-            Self::Source(error) => error.fmt(f),
+            Self::Source(error) => write!(f, "{error:#}"),
         }
     }
 }
 
-impl<E: Error> Error for TimeoutError<E> {
-    fn source(&self) -> Option<&(dyn Error + 'static)> {
-        match self {
-            Self::Elapsed => None,
-            Self::Source(error) => error.source(),
-        }
-    }
-}
+/// Whatever `E` is, so that `?` also works with a `String` or an `anyhow::Error` inside.
+impl<E: fmt::Debug + fmt::Display> Error for TimeoutError<E> {}
 
 // ANCHOR: options
 /// The observable that [`timeout`](super::TimeOperators::timeout) returns.
@@ -144,13 +137,14 @@ where
         let out = Subscriber::new(observer, subscription);
         let alarm = Alarm::new(self.scheduler.clone(), subscription);
         let part = subscription.child();
-        let watchdog = Rc::new_cyclic(|this| Watchdog {
+        let watchdog = Rc::new(Watchdog {
             out,
             alarm,
-            source: on_resume(&part, this, Watchdog::arm),
+            source: part.clone(),
             fall_back: Cell::new(Some(self.then.0)),
             limit: Cell::new(None),
         });
+        on_resume(&part, &watchdog, Watchdog::arm);
         let this = watchdog.clone();
         let each = Some(self.each).filter(|it| !it.is_zero());
         let observer = forward(watchdog.out.clone(), move |out, value| {
@@ -173,7 +167,7 @@ where
 struct Watchdog<B: Observable, Sch> {
     out: Subscriber<B::Item, B::Error>,
     alarm: Alarm<Sch>,
-    source: Rc<Container>,
+    source: Subscription,
     fall_back: Cell<Option<B>>,
     /// How long the next value may take.
     limit: Cell<Option<Duration>>,

@@ -38,7 +38,7 @@ const TIMED: Names = &["on", "ms"];
 const TWO_SOURCES: &str = "[of([1, 2]), timer(async, 10 ms)]";
 
 #[rustfmt::skip]
-pub const SOURCES: [Call; 13] = [
+pub const SOURCES: [Call; 16] = [
     call("of", &["values"], &[], "[1, 2, 3]"),
     call("scheduled", &["values", "on"], &[], "[1, 2, 3], asap"),
     call("interval", TIMED, &[], "async, 10 ms"),
@@ -49,13 +49,16 @@ pub const SOURCES: [Call; 13] = [
     call("merge", &["sources"], &[], TWO_SOURCES),
     call("concat", &["sources"], &[], TWO_SOURCES),
     call("combine_latest", &["sources"], &[], TWO_SOURCES),
+    call("zip", &["sources"], &[], TWO_SOURCES),
+    call("fork_join", &["sources"], &[], TWO_SOURCES),
+    call("race", &["sources"], &[], TWO_SOURCES),
     call("empty", &[], &[], ""),
     call("never", &[], &[], ""),
     call("throw", &["text"], &[], "\"boom\""),
 ];
 
 #[rustfmt::skip]
-pub const OPERATORS: [Call; 24] = [
+pub const OPERATORS: [Call; 30] = [
     call("subscribe_on", TIMED, &[], "asap"),
     call("observe_on", TIMED, &[], "asap"),
     call("delay", TIMED, &[], "async, 10 ms"),
@@ -74,6 +77,12 @@ pub const OPERATORS: [Call; 24] = [
     call("skip", &["count"], &[], "1"),
     call("start_with", &["value"], &[], "0"),
     call("collect", &[], &[], ""),
+    call("pairwise", &[], &[], ""),
+    call("buffer_count", &["size"], &["step"], "2"),
+    call("buffer", &["inner"], &[], "timer(async, 15 ms)"),
+    call("skip_until", &["inner"], &[], "timer(async, 15 ms)"),
+    call("exhaust_map", &["inner"], &[], "timer(async, 15 ms)"),
+    call("expand", &["inner"], &["limit"], "empty()"),
     call("take_until", &["inner"], &[], "timer(async, 50 ms)"),
     call("switch_map", &["inner"], &[], "timer(async, 15 ms)"),
     call("merge_map", &["inner"], &["limit"], "timer(async, 15 ms)"),
@@ -162,7 +171,9 @@ fn argument(cursor: &mut Cursor, field: &str, user: &str) -> Result<Value, Fault
         "name" => cursor.name()?.into(),
         "text" => cursor.quoted()?.into(),
         "count" => cursor.take("a whole number", count(0))?.into(),
-        "limit" | "max_size" => cursor.take("a whole number above 0", count(1))?.into(),
+        "limit" | "max_size" | "size" | "step" => {
+            cursor.take("a whole number above 0", count(1))?.into()
+        }
         "leading" | "trailing" => cursor
             .take("`true` or `false`", |text| text.parse::<bool>().ok())?
             .into(),

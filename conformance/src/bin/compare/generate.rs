@@ -127,7 +127,8 @@ impl Generator {
     fn bound(&mut self, part: &Value) -> Option<Value> {
         let cuts = part["op"] == "buffer_time" || part["op"] == "window_time";
         let repeats = part["from"] == "interval" || cuts;
-        let is_endless = part["period"] == 0 || (repeats && part["ms"] == 0);
+        let is_endless =
+            part["op"] == "expand" || part["period"] == 0 || (repeats && part["ms"] == 0);
         (is_endless || (repeats && self.one_in(3)))
             .then(|| json!({"op": "take", "count": self.rng.u32(1..5)}))
     }
@@ -149,7 +150,7 @@ impl Generator {
             11 => json!({"from": "throw", "text": "thrown"}),
             12..=15 => self.cold(),
             _ => json!({
-                "from": self.pick(["merge", "concat", "combine_latest"]),
+                "from": self.pick(["merge", "concat", "combine_latest", "zip", "fork_join", "race"]),
                 "sources": self.some(0, 3, |it| it.pipeline(depth - 1)),
             }),
         }
@@ -177,7 +178,7 @@ impl Generator {
     fn operator(&mut self, depth: u32) -> Value {
         let (on, ms) = (self.scheduler(), self.delay());
         let timed = |op: &str| json!({"op": op, "on": on, "ms": ms});
-        let mut operator = match self.rng.u32(..if depth > 0 { 22 } else { 17 }) {
+        let mut operator = match self.rng.u32(..if depth > 0 { 29 } else { 21 }) {
             0..=3 => timed(self.pick(["subscribe_on", "observe_on", "observe_on", "delay"])),
             4 | 5 => timed(self.pick(["debounce_time", "audit_time"])),
             6 | 7 => json!({
@@ -192,10 +193,17 @@ impl Generator {
             14 => json!({"op": self.pick(["replay", "share"]), "ms": ms + self.delay()}),
             15 => json!({"op": self.pick(["take", "skip"]), "count": self.rng.u32(..4)}),
             16 => json!({"op": "start_with", "value": self.value()}),
+            17 => json!({"op": self.pick(["pairwise", "reduce", "filter_map", "tap_all"])}),
+            18 => json!({"op": "buffer_count", "size": self.rng.u32(1..4)}),
+            19 => json!({"op": "group_by", "size": self.rng.u32(1..4), "on": on}),
+            20 => json!({
+                "op": "share_replay", "ms": ms + self.delay(),
+                "size": self.rng.u32(1..4), "reset": self.rng.bool(),
+            }),
             _ => json!({
                 "op": self.pick([
                     "take_until", "switch_map", "merge_map", "concat_map", "with_latest_from",
-                    "catch_error",
+                    "catch_error", "skip_until", "buffer", "exhaust_map", "expand",
                 ]),
                 "inner": self.pipeline(depth - 1),
             }),
@@ -203,7 +211,7 @@ impl Generator {
         for option in options(&operator) {
             if self.one_in(2) {
                 operator[option] = match *option {
-                    "max_size" | "limit" => json!(self.rng.u32(1..4)),
+                    "max_size" | "limit" | "step" => json!(self.rng.u32(1..4)),
                     "every" => json!(self.pick(DELAYS)),
                     "inner" => self.source_alone(),
                     _ => json!(self.delay()),
@@ -270,9 +278,11 @@ fn options(operator: &Value) -> &'static [&'static str] {
     match operator["op"].as_str() {
         Some("buffer_time" | "window_time") => &["every", "max_size"],
         Some("timeout") => &["first", "inner"],
-        Some("retry" | "repeat") => &["ms"],
+        Some("retry" | "repeat" | "group_by") => &["ms"],
         Some("replay") => &["max_size", "window"],
-        Some("merge_map") => &["limit"],
+        Some("merge_map" | "expand") => &["limit"],
+        Some("buffer_count") => &["step"],
+        Some("share_replay") => &["window"],
         _ => &[],
     }
 }
