@@ -8,7 +8,7 @@ use rx_scheduler::prelude::*;
 
 const LANES: [&str; 3] = ["source", "call", "call"];
 const READING: Duration = Duration::from_millis(10);
-const CALLS: [u64; 6] = [50, 70, 60, 50, 30, 30];
+const CALLS: [u64; 5] = [45, 75, 70, 55, 35];
 
 fn x(time: Duration) -> f64 {
     56.0 + 2.2 * time.as_millis() as f64
