@@ -1,0 +1,64 @@
+use std::error::Error;
+use std::future::{Future, IntoFuture};
+use std::pin::pin;
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use axum::extract::{DefaultBodyLimit, State};
+use axum::{http::StatusCode, routing::post, Json, Router};
+use rx_scheduler::threads::{channel, spawn_pipeline, Sender};
+use tokio::{net::TcpListener, sync::oneshot, time::timeout};
+
+use crate::{pipeline, Event, Sink};
+
+pub const CAPACITY: usize = 500;
+pub const MAX_BODY: usize = 1024;
+/// How long open connections get to finish, once everything is written.
+const LINGER: Duration = Duration::from_secs(1);
+
+// ANCHOR: accept
+/// The only sender. If each connection had a clone, a stalled client could keep the channel open.
+type Inbox = Arc<Mutex<Option<Sender<Event>>>>;
+
+async fn accept(State(inbox): State<Inbox>, Json(event): Json<Event>) -> StatusCode {
+    match inbox.lock().unwrap().as_ref().map(|it| it.try_send(event)) {
+        Some(Ok(())) => StatusCode::ACCEPTED,
+        // Full, or shutting down. To wait for room would only move the queue here.
+        _ => StatusCode::SERVICE_UNAVAILABLE,
+    }
+}
+
+fn router(inbox: Inbox) -> Router {
+    Router::new()
+        .route("/events", post(accept))
+        .layer(DefaultBodyLimit::max(MAX_BODY))
+        .with_state(inbox)
+}
+// ANCHOR_END: accept
+
+/// Serves until `stop`, gives the sink `grace` to catch up, and returns how many events it took.
+// ANCHOR: serve
+pub async fn serve(
+    listener: TcpListener,
+    sink: impl Sink,
+    stop: impl Future,
+    grace: Duration,
+) -> Result<usize, Box<dyn Error + Send + Sync>> {
+    let (sender, events) = channel(CAPACITY);
+    let mut written = pin!(spawn_pipeline(|| pipeline(events, sink)).last_value());
+    let inbox = Arc::new(Mutex::new(Some(sender)));
+    let (open, closed) = oneshot::channel::<()>();
+    let server = axum::serve(listener, router(inbox.clone()));
+    let server = server.with_graceful_shutdown(async { _ = closed.await });
+    let server = tokio::spawn(server.into_future());
+    tokio::select! {
+        _ = stop => drop(open),
+        Err(panicked) = &mut written => return Err(panicked.into()),
+    }
+    // Without its sender the channel completes, and each operator flushes what it holds.
+    inbox.lock().unwrap().take();
+    let written = timeout(grace, written).await;
+    _ = timeout(LINGER, server).await;
+    Ok(written.map_err(|_| "the sink did not catch up: accepted events may be lost")??)
+}
+// ANCHOR_END: serve
