@@ -8,7 +8,8 @@ use super::context;
 pub(crate) const NO_HOST: &str = "no host is running on this thread";
 
 const FIX: &str = "put this code inside `EventLoop::new().run(|| ...)`. In tokio, use `run` or \
-                   `run_async` on a `TokioLoop`. In a web page, call `host::install_browser()` first";
+                   `run_async` on a `TokioLoop`. In a game or a GUI, use `DrivenLoop::enter`. \
+                   In a web page, call `host::install_browser()` first";
 
 thread_local! {
     /// Whether a call of [`blame_caller`] is further up the stack.

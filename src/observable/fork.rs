@@ -134,6 +134,7 @@ impl Fork {
     fn wait_at(self: &Rc<Self>, gates: impl IntoIterator<Item = Rc<Container>>, why: Behind) {
         self.leave_spots();
         let wait = |gate: Rc<Container>| {
+            self.gate.set_cause(&gate);
             let fork = Rc::downgrade(self);
             let review = move || fork.upgrade().iter().for_each(Self::review_if_waited_for);
             gate.line_up(Kind::Stream, Box::new(review))

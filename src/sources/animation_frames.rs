@@ -9,6 +9,9 @@ use crate::Subscription;
 
 /// Sends the time in every frame. It asks the host for frames itself, and uses no scheduler.
 ///
+/// `time_interval` gives the time since the last frame. To pause an animation, unsubscribe, as a
+/// `switch_map` to `empty()` does, so that no more frames are asked for.
+///
 /// # Examples
 ///
 /// ```

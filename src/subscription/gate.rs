@@ -3,6 +3,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::iter::successors;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
@@ -97,6 +98,10 @@ impl Gate {
         self.part.gates().queued.set(queued);
     }
 
+    pub(crate) fn set_cause(&self, cause: &Rc<Container>) {
+        self.part.gates().cause.replace(Rc::downgrade(cause));
+    }
+
     #[cfg(feature = "threads")]
     pub(crate) fn set_remote(&self, remote: Weak<dyn Remote>) {
         self.part.gates().remote.get_or_init(|| remote);
@@ -148,6 +153,8 @@ pub(super) struct Gates {
     /// meanwhile so goes ahead of those that were below it on the stack.
     rank: Cell<i64>,
     queued: Cell<usize>,
+    /// The gate for which a fork has closed this one.
+    cause: RefCell<Weak<Container>>,
     remote: OnceCell<Weak<dyn Remote>>,
     is_jammed: Cell<bool>,
 }
@@ -235,6 +242,12 @@ impl Container {
             Some(gates) if self.is_behind(|behind| behind != Behind::Burst) => gates.queued.get(),
             _ => 0,
         }
+    }
+
+    /// This closed gate, and those beyond any forks that it is closed for.
+    pub(crate) fn causes(self: Rc<Self>) -> impl Iterator<Item = Rc<Self>> {
+        let cause = |gate: &Rc<Self>| gate.gates().cause.borrow().upgrade();
+        successors(Some(self), cause).take_while(|gate| gate.is_behind(|_| true))
     }
 
     /// For a source that may never return to its loop. See [`Remote::catch_up`].

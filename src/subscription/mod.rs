@@ -153,11 +153,11 @@ impl Subscription {
         child
     }
 
-    /// A part whose sources pause only when 128 values are queuing at the consumer. It is for an
+    /// A part whose sources pause only when 16 values are queuing at the consumer. It is for an
     /// operator that picks values by when they come, which a pause would change.
     pub fn patient_child(&self) -> Subscription {
         let child = self.child();
-        Container::of(&child).slack.set(128);
+        Container::of(&child).slack.set(16);
         child
     }
 

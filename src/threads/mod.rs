@@ -13,7 +13,7 @@
 //!
 //! A loop stays alive while another thread can still send it values. While it waits for a busy
 //! worker, virtual time and tokio's paused time go at the speed of the real clock. They know nothing
-//! of threads of your own, and jump past those.
+//! of threads of your own, and jump past those. A `DrivenLoop`'s time is the application's alone.
 
 mod handle;
 mod job;

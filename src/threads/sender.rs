@@ -184,12 +184,19 @@ impl<T, E> Sender<T, E> {
         }
     }
 
+    /// Completes the stream, after the values sent so far, although clones may be left. Whatever
+    /// they send from now on is refused, so this is the way to shut down without losing a value.
+    #[doc(alias = "close")]
+    pub fn complete(self) {
+        self.pipe().end(Ending::Complete);
+    }
+
     /// Ends the stream with `error`, after the values sent so far, and closes the channel.
     pub fn error(self, error: E) {
         self.pipe().end(Ending::Error(error));
     }
 
-    /// Whether the receiver has gone or the stream has failed, so that no value can be sent.
+    /// Whether the receiver has gone or the stream has ended, so that no value can be sent.
     #[inline]
     pub fn is_closed(&self) -> bool {
         self.pipe().is_closed()
@@ -222,7 +229,7 @@ impl<T, E> fmt::Debug for Sender<T, E> {
 pub enum SendError<T> {
     /// There is no room just now. Only the methods that never wait return this.
     Full(T),
-    /// The receiver was dropped or unsubscribed, its loop has gone, or the stream has failed.
+    /// The receiver was dropped or unsubscribed, its loop has gone, or the stream has ended.
     Closed(T),
 }
 

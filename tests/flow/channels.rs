@@ -184,3 +184,17 @@ fn a_cancelled_send_leaves_nothing_behind_and_passes_its_turn_on() {
     drop(too_late);
     assert_eq!((wakes(), block_on(patient)), ([0, 1, 1], Ok(())));
 }
+
+#[test]
+fn one_sender_can_complete_the_stream_for_all() {
+    let (sender, numbers) = channel::<_, Infallible>(1);
+    let other = sender.clone();
+    other.try_send(1).unwrap();
+    let waiting = thread::spawn(move || other.blocking_send(2));
+    sender.complete();
+    assert_eq!(
+        waiting.join().unwrap(),
+        Err(rx_scheduler::threads::SendError::Closed(2))
+    );
+    assert_eq!(all(numbers), [1]);
+}

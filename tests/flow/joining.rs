@@ -133,3 +133,28 @@ fn a_shared_channel_or_stream_loses_nothing_between_subscribers() {
         assert_eq!(all(in_turns), [0, 1, 2, 3, 4, 5]);
     }
 }
+
+#[test]
+fn the_source_of_groups_pauses_whatever_stands_between_them_and_their_consumer() {
+    type Group = rx_scheduler::operators::Group<usize, usize>;
+    let between: [fn(Group) -> Numbers; 3] = [
+        |group| group.boxed_once(),
+        |group| group.window_time(ms(2000)).merge_map(|it| it).boxed_once(),
+        |group| group.share().boxed_once(),
+    ];
+    let consumers: [fn(usize) -> Numbers; 2] = [
+        |n| after(1_000_000, n).boxed_once(),
+        |_| never().boxed_once(),
+    ];
+    for (each, consumer) in between
+        .into_iter()
+        .flat_map(|it| consumers.map(|c| (it, c)))
+    {
+        let (made, event_loop) = (Count::default(), EventLoop::virtual_time());
+        let source = ready(made.numbers(5000)).concat_map(|n| after(2, n));
+        let groups = source.group_by(|n| *n).expire_after(ms(1)).merge_map(each);
+        event_loop.enter(|| groups.concat_map(consumer).subscribe(drop));
+        event_loop.run_for(ms(10_000));
+        assert!(made.get() <= 3, "{}", made.get());
+    }
+}

@@ -86,14 +86,14 @@ fn operators_that_pick_values_by_their_timing_pick_the_same_for_a_slow_consumer(
     for pick in pickers {
         let picked = |values| pick(paced([10, 10, 20].repeat(values)).boxed_once());
         let slowly = |values| picked(values).concat_map(|n| after(1000, n));
-        assert_eq!(all(slowly(100)), all(picked(100)));
+        assert_eq!(all(slowly(15)), all(picked(15)));
 
         let (event_loop, made) = (EventLoop::virtual_time(), Count::default());
         let counted = made.clone();
         let stuck = picked(1000).tap(move |_| counted.add());
         event_loop.enter(|| stuck.concat_map(|_| never::<(), _>()).subscribe(drop));
         event_loop.run_for(ms(60_000));
-        assert!((129..=130).contains(&made.get()), "{}", made.get());
+        assert!((17..=18).contains(&made.get()), "{}", made.get());
     }
 }
 

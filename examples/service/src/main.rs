@@ -28,7 +28,7 @@ async fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
     let port = env::args().nth(1).map_or(Ok(0), |port| port.parse())?;
     let listener = TcpListener::bind(("127.0.0.1", port)).await?;
     println!("http://{}/events", listener.local_addr()?);
-    // After an overload, about 200 batches are waiting.
+    // After an overload, a full channel and many batches are waiting.
     let grace = Duration::from_secs(60);
     let written = serve(listener, Demo, ctrl_c(), grace).await?;
     println!("wrote {written} events");

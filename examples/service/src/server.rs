@@ -1,7 +1,6 @@
 use std::error::Error;
 use std::future::{Future, IntoFuture};
 use std::pin::pin;
-use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, State};
@@ -17,18 +16,15 @@ pub const MAX_BODY: usize = 1024;
 const LINGER: Duration = Duration::from_secs(1);
 
 // ANCHOR: accept
-/// The only sender. If each connection had a clone, a stalled client could keep the channel open.
-type Inbox = Arc<Mutex<Option<Sender<Event>>>>;
-
-async fn accept(State(inbox): State<Inbox>, Json(event): Json<Event>) -> StatusCode {
-    match inbox.lock().unwrap().as_ref().map(|it| it.try_send(event)) {
-        Some(Ok(())) => StatusCode::ACCEPTED,
+async fn accept(State(inbox): State<Sender<Event>>, Json(event): Json<Event>) -> StatusCode {
+    match inbox.try_send(event) {
+        Ok(()) => StatusCode::ACCEPTED,
         // Full, or shutting down. To wait for room would only move the queue here.
-        _ => StatusCode::SERVICE_UNAVAILABLE,
+        Err(_) => StatusCode::SERVICE_UNAVAILABLE,
     }
 }
 
-fn router(inbox: Inbox) -> Router {
+fn router(inbox: Sender<Event>) -> Router {
     Router::new()
         .route("/events", post(accept))
         .layer(DefaultBodyLimit::max(MAX_BODY))
@@ -46,17 +42,16 @@ pub async fn serve(
 ) -> Result<usize, Box<dyn Error + Send + Sync>> {
     let (sender, events) = channel(CAPACITY);
     let mut written = pin!(spawn_pipeline(|| pipeline(events, sink)).last_value());
-    let inbox = Arc::new(Mutex::new(Some(sender)));
     let (open, closed) = oneshot::channel::<()>();
-    let server = axum::serve(listener, router(inbox.clone()));
+    let server = axum::serve(listener, router(sender.clone()));
     let server = server.with_graceful_shutdown(async { _ = closed.await });
     let server = tokio::spawn(server.into_future());
     tokio::select! {
         _ = stop => drop(open),
         Err(panicked) = &mut written => return Err(panicked.into()),
     }
-    // Without its sender the channel completes, and each operator flushes what it holds.
-    inbox.lock().unwrap().take();
+    // Each operator now flushes what it holds. A stalled client's clone cannot prevent that.
+    sender.complete();
     let written = timeout(grace, written).await;
     _ = timeout(LINGER, server).await;
     Ok(written.map_err(|_| "the sink did not catch up: accepted events may be lost")??)

@@ -17,6 +17,7 @@ const LONGEST_CHAIN: usize = 128;
 /// which it may pause or slow, and [`frame`](Self::frame) when it is about to draw. It may sleep
 /// until [`next_deadline`](Self::next_deadline), or until its [`on_wake`](Self::on_wake) callback
 /// is called. After a sleep, tick *before* you push input, so that the input gets the right time.
+/// Ask for the deadline afresh before each sleep, since that input may have moved it.
 ///
 /// A panic in a callback comes out of the tick, and the rest is left for the next. Dropping the
 /// loop cancels whatever is pending, and closes the streams that depend on it.
@@ -34,6 +35,22 @@ const LONGEST_CHAIN: usize = 128;
 ///     driven.frame(Duration::from_secs(n) / 144);
 /// }
 /// assert_eq!(frames.value(), 144);
+/// ```
+///
+/// A loop that sleeps:
+///
+/// ```
+/// use rx_scheduler::{host::DrivenLoop, prelude::*};
+/// use std::time::{Duration, Instant};
+///
+/// let ((wake, woken), start) = (std::sync::mpsc::channel(), Instant::now());
+/// let driven = DrivenLoop::new().on_wake(move || _ = wake.send(()));
+/// let alarm = driven.enter(|| timer(Duration::from_millis(5)).subscribe(drop));
+/// while !alarm.is_closed() {
+///     let deadline = driven.next_deadline().unwrap_or(Duration::MAX);
+///     _ = woken.recv_timeout(deadline.saturating_sub(start.elapsed()));
+///     driven.tick(start.elapsed());
+/// }
 /// ```
 pub struct DrivenLoop {
     inner: EventLoop,

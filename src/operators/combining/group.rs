@@ -89,22 +89,29 @@ impl Feed {
         outer.is_some_and(|it| it.path().any(|part| Rc::ptr_eq(&part, gate)))
     }
 
-    fn heeds(&self, gate: &Rc<Container>) -> bool {
-        gate.is_behind(|behind| behind == Behind::Burst)
-            || self.is_common(gate)
-            || gate.queued() >= MOST_QUEUED && !self.fork.serves(gate)
+    /// Where to wait for a subscriber, if it is far enough behind.
+    fn gate_for(&self, part: &Rc<Container>) -> Option<Rc<Container>> {
+        let gates = || part.closed_gates(Kind::Iterator);
+        let is_far_behind = |gate: &Rc<Container>| {
+            gate.is_behind(|behind| behind == Behind::Burst)
+                || gate.queued() >= MOST_QUEUED && !self.fork.serves(gate)
+        };
+        let common = gates()
+            .flat_map(Container::causes)
+            .find(|it| self.is_common(it));
+        common.or_else(|| gates().find(is_far_behind))
     }
 
     fn wait_at(self: &Rc<Self>, gate: Rc<Container>) {
-        struct Pausing(Rc<Feed>, #[expect(dead_code)] SubscriptionGuard);
-        impl Drop for Pausing {
-            fn drop(&mut self) {
-                self.0.is_pausing.set(false);
-            }
-        }
         self.is_pausing.set(true);
-        let pausing = Pausing(self.clone(), self.subscription.pause());
-        Subscription(gate).when_resumed(move || drop(pausing));
+        let (this, pause) = (self.clone(), self.subscription.pause());
+        // A teardown, since a gate that can never open drops what waits at it.
+        let waiting = Subscription(gate).child();
+        waiting.add_teardown(move || {
+            this.is_pausing.set(false);
+            drop(pause);
+        });
+        waiting.clone().when_resumed(move || waiting.unsubscribe());
     }
 }
 
@@ -131,12 +138,7 @@ impl Members {
         }
         let mut gate = None;
         self.parts.borrow_mut().for_each_mut(|part| {
-            let find = || {
-                part.upgrade()?
-                    .closed_gates(Kind::Iterator)
-                    .find(|it| self.feed.heeds(it))
-            };
-            gate = gate.take().or_else(find);
+            gate = gate.take().or_else(|| self.feed.gate_for(&part.upgrade()?));
         });
         gate.into_iter().for_each(|gate| self.feed.wait_at(gate));
     }

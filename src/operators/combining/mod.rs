@@ -403,7 +403,8 @@ pub trait CombiningOperators: Observable {
     /// first value. Follow it with a `merge_map` that has no `limit`, so that none misses a value.
     ///
     /// A group stays open until the source ends. Where new keys keep coming, add
-    /// [`expire_after`](GroupBy::expire_after).
+    /// [`expire_after`](GroupBy::expire_after). To bound their number as well, group each window of a
+    /// [`window_time`](super::TimeOperators::window_time) that has a `max_size`.
     ///
     /// The source is paused for a consumer that all the groups feed, and for one group when 128 values
     /// are queuing for it. It goes on while the stream of groups, or any group, has a subscriber.

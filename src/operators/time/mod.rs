@@ -34,7 +34,7 @@ pub use window::WindowTime;
 /// A source that is paused for a slow consumer has not gone quiet. `timeout` and `debounce_time`
 /// start their wait again when it goes on, and it gives no empty buffers meanwhile. Values that have
 /// waited come in a rush, so debounce, throttle, audit and sample let their source be paused only
-/// when 128 of their own values are queuing.
+/// when 16 values are queuing at the consumer.
 pub trait TimeOperators: Observable {
     /// Sends a value once `quiet` has passed without a newer one. Completion sends it at once.
     ///
