@@ -122,11 +122,16 @@ impl<T, E> Drop for Writer<T, E> {
 /// The stream that [`into_stream`](super::FutureOperators::into_stream) returns.
 #[must_use = "dropping the stream unsubscribes"]
 pub struct IntoStream<T, E> {
-    buffer: Rc<Buffer<T, E>>,
+    local: Rc<InATaskUseSpawnPipeline<T, E>>,
     terminated: bool,
+}
+
+/// All that is not `Send`. Whoever tries to send it gets one error, and this name is in it.
+struct InATaskUseSpawnPipeline<T, E> {
+    buffer: Rc<Buffer<T, E>>,
     _subscription: SubscriptionGuard,
     /// Until the stream has a host.
-    stand_in: Option<StandIn>,
+    stand_in: Cell<Option<StandIn>>,
 }
 
 impl<T: 'static, E: 'static> IntoStream<T, E> {
@@ -142,12 +147,12 @@ impl<T: 'static, E: 'static> IntoStream<T, E> {
             gate: Gate::new(Container::of(&subscription)),
             taking: Cell::new(0),
         });
-        let stream = Self {
+        let stand_in = StandIn::if_needed();
+        let local = Rc::new(InATaskUseSpawnPipeline {
             buffer: buffer.clone(),
-            terminated: false,
             _subscription: subscription.clone().guard(),
-            stand_in: StandIn::if_needed(),
-        };
+            stand_in: Cell::new(None),
+        });
         if !crate::first_panic::RUNS_DESTRUCTORS {
             // A failure may lose the writer without dropping it.
             let buffer = buffer.clone();
@@ -158,14 +163,20 @@ impl<T: 'static, E: 'static> IntoStream<T, E> {
             subscription: subscription.clone(),
         };
         let attach = || source.attach(writer, &subscription);
-        StandIn::enter(stream.stand_in.as_ref(), attach);
-        stream
+        StandIn::enter(stand_in.as_ref(), attach);
+        local.stand_in.set(stand_in);
+        let terminated = false;
+        Self { local, terminated }
     }
 }
 
 impl<T, E> IntoStream<T, E> {
-    fn find_host(&mut self, cx: &Context<'_>) {
-        self.stand_in.take_if(|it| it.hand_over(cx.waker()));
+    fn find_host(&self, cx: &Context<'_>) {
+        let mut stand_in = self.local.stand_in.take();
+        let mut failure = FirstPanic::default();
+        failure.catch(|| drop(stand_in.take_if(|it| it.hand_over(cx.waker()))));
+        self.local.stand_in.set(stand_in);
+        failure.resume();
     }
 }
 
@@ -174,13 +185,13 @@ impl<T, E> Stream for IntoStream<T, E> {
 
     fn poll_next(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Option<Self::Item>> {
         self.find_host(cx);
-        if self.buffer.gate.behind().is_some() {
-            self.buffer.make_room();
+        if self.local.buffer.gate.behind().is_some() {
+            self.local.buffer.make_room();
         }
-        if let Some(value) = self.buffer.pop() {
+        if let Some(value) = self.local.buffer.pop() {
             return Poll::Ready(Some(Ok(value)));
         }
-        let error = ready!(self.buffer.poll_end(cx));
+        let error = ready!(self.local.buffer.poll_end(cx));
         self.terminated = error.is_none();
         Poll::Ready(error.map(Err))
     }
@@ -207,9 +218,9 @@ impl<T: 'static, E: 'static> Value<T, E> {
 impl<T, E> Future for Value<T, E> {
     type Output = Result<T, AwaitError<E>>;
 
-    fn poll(mut self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
+    fn poll(self: Pin<&mut Self>, cx: &mut Context<'_>) -> Poll<Self::Output> {
         self.0.find_host(cx);
-        let buffer = &self.0.buffer;
+        let buffer = &self.0.local.buffer;
         Poll::Ready(match ready!(buffer.poll_end(cx)) {
             Some(error) => Err(error),
             None => buffer.pop().ok_or(AwaitError::Empty),
@@ -220,7 +231,7 @@ impl<T, E> Future for Value<T, E> {
 impl<T, E> fmt::Debug for IntoStream<T, E> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("IntoStream")
-            .field("buffered", &self.buffer.values.borrow().len())
+            .field("buffered", &self.local.buffer.values.borrow().len())
             .finish_non_exhaustive()
     }
 }

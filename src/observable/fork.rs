@@ -84,9 +84,13 @@ impl Fork {
         } else if !self.gate.part().has_line() || !host::is_running() {
             self.review_if_waited_for();
         } else if !self.review_is_due.replace(true) {
-            let this = self.clone();
-            queue_microtask(move || this.review());
+            self.soon(Self::review);
         }
+    }
+
+    fn soon(self: &Rc<Self>, work: fn(&Rc<Self>)) {
+        let (this, feed) = (self.clone(), Subscription(self.gate.part().clone()));
+        feed.adopt(queue_microtask(move || work(&this)));
     }
 
     /// With no source waiting, the next value will bring a review of its own.
@@ -175,8 +179,7 @@ impl Fork {
             return self.pass_on_stall();
         }
         self.news_is_due.set(true);
-        let this = self.clone();
-        queue_microtask(move || {
+        self.soon(|this| {
             this.news_is_due.set(false);
             if !this.gate.part().is_stalled() {
                 this.pass_on_stall();

@@ -22,7 +22,7 @@
 pub trait Reusable: Clone {}
 
 #[diagnostic::do_not_recommend]
-impl<S: Clone> Reusable for S {}
+impl<S: Clone + super::Observable> Reusable for S {}
 
 /// Gives a source that cannot be started again its own `share` and `share_replay`.
 macro_rules! shares_once {

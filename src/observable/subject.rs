@@ -242,10 +242,12 @@ impl<T: Clone, E: Clone> Subject<T, E> {
         let gates = parts.iter().filter_map(|it| it.closed_gate(Kind::Iterator));
         let queues = Vec::from_iter(gates.map(|gate| gate.queued()));
         if !queues.is_empty() {
-            // One that is paused by hand has no queue that we know of.
+            // Not every consumer says how long its queue is.
             let queued = queues.iter().filter(|it| **it != usize::MAX).sum::<usize>();
-            out.field("behind", &queues.len())
-                .field("queued_for_them", &queued);
+            out.field("behind", &queues.len());
+            if queued > 0 {
+                out.field("queued_for_them", &queued);
+            }
         }
         out.finish()
     }

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::{Rc, Weak};
 
-use crate::host::{AwaitingReader, Errands, Home, Tie};
+use crate::host::{AwaitingReader, Errands, Tie};
 use crate::stack::with_room;
 use crate::subscription::{Behind, Container, Gate, Kind, Node, Spot, Stall};
 use crate::{Subscription, SubscriptionGuard};
@@ -145,25 +145,6 @@ impl Subscription {
     /// ```
     pub fn when_resumed(&self, resume: impl FnOnce() + 'static) {
         when_open(self, Kind::Iterator, resume);
-    }
-
-    /// Calls `resumed`, on this host, each time that the sources of this part go on after a pause.
-    ///
-    /// It is for an operator that measures silence, as `timeout` does. Call it on the part that you
-    /// give your source, before attaching that. [`Alarm`](crate::operators::Alarm) has an example.
-    pub fn on_resume(&self, resumed: impl Fn() + 'static) {
-        let home = Home::here();
-        Container::of(self).watch(move |is_stalled| {
-            if !is_stalled {
-                home.enter(&resumed);
-            }
-        });
-    }
-
-    /// Whether a source of this part has a value and is paused, so that its silence means nothing.
-    /// It knows only after a call of [`on_resume`](Self::on_resume).
-    pub fn is_stalled(&self) -> bool {
-        Container::of(self).is_stalled()
     }
 }
 

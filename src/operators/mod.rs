@@ -74,7 +74,7 @@
 //! | Let back-pressure through | That subscription or child. [`unpaused_child`](crate::Subscription::unpaused_child) is for a signal, and [`patient_child`](crate::Subscription::patient_child) for a source that is sampled |
 //! | Decide what each ending does to what it holds | [`stateful`](crate::observable::stateful) and [`end`](crate::observable::end) |
 //! | Cancel its work with the stream, and end the stream if that panics | An [`Alarm`] or [`execute_schedule`]. For other work, [`add`](crate::Subscription::add) and [`protect`](crate::Subscription::protect) |
-//! | Not take a paused source for a silent one | [`on_resume`](crate::Subscription::on_resume) and [`is_stalled`](crate::Subscription::is_stalled) |
+//! | Not take a paused source for a silent one | [`Alarm::pausing_with`] |
 //! | Pause its source while it holds too much | [`pause`](crate::Subscription::pause), on the source's child |
 //! | Be ready for the next value before it sends, and hold no borrow meanwhile | State in a `Cell`, or a borrow that ends first |
 //!

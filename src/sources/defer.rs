@@ -3,6 +3,9 @@ use crate::Subscription;
 
 /// Calls `make` when it is subscribed to, and subscribes to the result.
 ///
+/// Each attempt of a `retry` runs a fresh clone of the closure. So state that must last from one to
+/// the next goes behind an `Rc`.
+///
 /// # Examples
 ///
 /// ```

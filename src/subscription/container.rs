@@ -23,7 +23,7 @@ pub(crate) struct Container {
     pub(crate) has_panicked: Cell<bool>,
     ignores_gates_above: Cell<bool>,
     /// How many values must queue at a gate above it before its sources wait there.
-    pub(super) slack: Cell<u8>,
+    pub(crate) slack: Cell<u8>,
     /// Whether a source that is pushed into has ever been subscribed to below it.
     listens: Cell<bool>,
     /// Whether it is an inner stream that holds one of a limited number of places.
@@ -166,6 +166,10 @@ impl Container {
 
     pub(crate) fn ignore_gates_above(&self) {
         self.ignores_gates_above.set(true);
+    }
+
+    pub(crate) fn heed_gates_above(&self) {
+        self.ignores_gates_above.set(false);
     }
 
     #[inline]

@@ -16,6 +16,9 @@ thread_local! {
     static CLOSED: Cell<usize> = const { Cell::new(0) };
 }
 
+/// How many values queue at a consumer before it pauses a source whose timing matters.
+pub(crate) const SLACK: u8 = 16;
+
 /// Why a consumer is behind.
 #[derive(Clone, Copy, PartialEq)]
 #[cfg_attr(not(all(feature = "futures", feature = "threads")), allow(dead_code))]

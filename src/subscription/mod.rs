@@ -15,7 +15,7 @@ use crate::first_panic::{on_panic, CleanUp};
 pub(crate) use container::Container;
 #[cfg(feature = "threads")]
 pub(crate) use gate::Remote;
-pub(crate) use gate::{closed_gate_count, is_any_gate_closed, Behind, Gate, Kind, Spot};
+pub(crate) use gate::{closed_gate_count, is_any_gate_closed, Behind, Gate, Kind, Spot, SLACK};
 pub use guard::SubscriptionGuard;
 pub(crate) use links::Links;
 use links::Member;
@@ -157,7 +157,7 @@ impl Subscription {
     /// operator that picks values by when they come, which a pause would change.
     pub fn patient_child(&self) -> Subscription {
         let child = self.child();
-        Container::of(&child).slack.set(16);
+        Container::of(&child).slack.set(SLACK);
         child
     }
 

@@ -27,6 +27,8 @@ mod send_to;
 mod sender;
 #[cfg(feature = "futures")]
 mod spawn;
+#[cfg(all(feature = "futures", feature = "tokio"))]
+mod task;
 mod waiting;
 mod wakers;
 mod worker;

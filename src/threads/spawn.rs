@@ -30,7 +30,8 @@ const CAPACITY: usize = 128;
 /// | On a single-threaded tokio runtime, as in `#[tokio::test]` | In a task there, on tokio's clock, so paused time works |
 /// | Anywhere else | On a shared [`Pool`], with one thread for each core |
 ///
-/// With the `tokio` feature, its futures can use the caller's runtime. Like a task, it must not block.
+/// With the `tokio` feature, its futures can use the caller's runtime. Like a task, it must not block,
+/// and it is cancelled when the runtime shuts down.
 ///
 /// # Examples
 ///
@@ -56,9 +57,13 @@ where
     static SHARED: LazyLock<Pool> = LazyLock::new(Pool::default);
     let (pipe, results) = Spawned::new();
     #[cfg(feature = "tokio")]
-    if let Some(runtime) = on_tokio::single_threaded_runtime() {
-        runtime.spawn(on_tokio::run(defer(make), sender(pipe)));
-        return results;
+    if let Ok(runtime) = tokio::runtime::Handle::try_current() {
+        let task = super::task::Task::new(pipe.clone());
+        if runtime.runtime_flavor() == tokio::runtime::RuntimeFlavor::CurrentThread {
+            runtime.spawn(task.run(defer(make)));
+            return results;
+        }
+        runtime.spawn(task.stand_by());
     }
     SHARED.push(job::prepare(defer(make), pipe, false), Priority::Ordinary);
     results
@@ -67,39 +72,6 @@ where
 /// For `send_to`. If it is dropped before that, the stream was cut short.
 pub(super) fn sender<T, E>(pipe: Arc<Pipe<T, E>>) -> Sender<T, E> {
     Sender::new(pipe).with_fate(Fate::Panicked)
-}
-
-#[cfg(feature = "tokio")]
-mod on_tokio {
-    use std::future::{poll_fn, Future};
-
-    use send_wrapper::SendWrapper;
-    use tokio::runtime::{Handle, RuntimeFlavor};
-
-    use crate::host::TokioLoop;
-    use crate::observable::Observable;
-    use crate::threads::pipe::Ending;
-    use crate::threads::{Sender, ThreadOperators};
-
-    pub(super) fn single_threaded_runtime() -> Option<Handle> {
-        let runtime = Handle::try_current().ok();
-        runtime.filter(|it| it.runtime_flavor() == RuntimeFlavor::CurrentThread)
-    }
-
-    /// Tokio wants every task to be `Send`, although this runtime has no other thread to send it to.
-    pub(super) async fn run<S: Observable + Send>(source: S, sender: Sender<S::Item, S::Error>) {
-        let pipe = sender.pipe().clone();
-        let run = async { TokioLoop::new().run(|| drop(source.send_to(sender))).await };
-        let mut run = SendWrapper::new(Box::pin(run));
-        poll_fn(|cx| {
-            // The runtime itself was moved, and the poll will panic.
-            if !run.valid() {
-                pipe.end(Ending::CutShort);
-            }
-            run.as_mut().poll(cx)
-        })
-        .await;
-    }
 }
 
 /// The stream that [`spawn_pipeline`] returns. A panic in the pipeline, or the end of its runtime,

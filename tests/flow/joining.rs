@@ -50,9 +50,73 @@ fn expand_fetches_no_page_that_its_consumer_has_no_room_for() {
 
 #[test]
 fn a_paused_source_gives_no_empty_buffers() {
-    let late = ready(0..20).subscribe_on(Async).after(ms(7));
-    let batches = of([99]).concat(late).buffer(interval(ms(5)));
-    assert_eq!(all(batches.concat_map(|it| after(100, it.len()))), [1, 20]);
+    let (event_loop, sizes) = (EventLoop::virtual_time(), ReplaySubject::new());
+    let batches = ready(0..20).buffer(interval(ms(5))).map(|it| it.len());
+    let pause = event_loop.enter(|| batches.subscribe_with(sizes.clone()).pause());
+    event_loop.run_for(ms(102));
+    event_loop.run(|| drop(pause));
+    assert_eq!(all(sizes), [20]);
+}
+
+#[test]
+fn batches_that_are_cut_by_time_stay_full_behind_a_slow_sink() {
+    let cutters: [fn(Numbers) -> Numbers; 2] = [
+        |s| s.buffer(interval(ms(10))).map(|it| it.len()).boxed_once(),
+        |s| s.buffer_time(ms(10)).map(|it| it.len()).boxed_once(),
+    ];
+    for cut in cutters {
+        let made = Count::default();
+        let steady = ready(made.numbers(5000)).concat_map(|n| after(1, n));
+        let saved = cut(steady.boxed_once()).concat_map(|size| after(100, size));
+        let totals = saved.scan(0, |total, size| total + size);
+        let totals = all(totals.tap(move |total| assert!(made.get() <= total + 200)));
+        assert!(
+            totals.len() < 600 && totals.last() == Some(&5000),
+            "{}",
+            totals.len()
+        );
+    }
+}
+
+#[test]
+fn a_pause_does_not_decide_a_race_and_then_holds_the_winner() {
+    let call = |_| ready(0..1).race(timer(ms(20)).map(|_| 99));
+    let replies = interval(ms(1)).take(4).merge_map(call);
+    assert_eq!(all(replies.concat_map(|n| after(100, n))), [0; 4]);
+}
+
+#[test]
+fn brief_pauses_only_put_a_silent_keys_timeout_off_by_their_length() {
+    let bursts = timer(ms(0))
+        .period(ms(50))
+        .take(100)
+        .merge_map(|n| from_iter([n.min(1); 40]));
+    let source = defer(|| {
+        let (sender, keys) = channel(64);
+        bursts.send_to(sender);
+        keys
+    });
+    let watch = |group: rx_scheduler::operators::Group<u64, u64>| {
+        let silent = group.timeout(ms(100)).map(|_| None);
+        silent.catch_error(|_| of([Some(Async.now())]))
+    };
+    let saved = source
+        .group_by(|n| *n)
+        .merge_map(watch)
+        .concat_map(|it| after(1, it));
+    let times = all(saved.filter_map(|it| it));
+    assert!(times.len() == 1 && times[0] < ms(400), "{times:?}");
+}
+
+#[test]
+fn a_zip_inside_a_group_pauses_the_source() {
+    let made = Count::default();
+    let groups = ready(made.numbers(5000)).group_by(|n| n % 2);
+    let paced = groups.merge_map(|group| group.zip(interval(ms(1))));
+    assert_eq!(
+        all(paced.tap(move |it| assert!(made.get() <= it.0 + 260))).len(),
+        5000
+    );
 }
 
 #[test]
@@ -77,7 +141,7 @@ fn a_consumer_of_all_the_groups_pauses_the_source_and_no_group_takes_that_for_si
         .tap(move |_| counted.add())
         .merge_map(|group| group.timeout(ms(3)).map_err(|_| panic!("timed out")));
     let saved = watched.concat_map(|n| after(10, n));
-    let checked = saved.tap(move |n| assert!(made.get() <= n + 2));
+    let checked = saved.tap(move |n| assert!(made.get() <= n + 18));
     assert!(all(checked).into_iter().eq(0..3000));
     assert_eq!(opened.get(), 100);
 }
@@ -125,7 +189,9 @@ fn a_shared_channel_or_stream_loses_nothing_between_subscribers() {
     let from_a_stream = from_stream(futures_lite::stream::poll_fn(next))
         .share()
         .boxed();
-    for shared in [from_channel, from_a_stream] {
+    let running_ahead = from_iter(0..6).boxed_once().share().boxed();
+    let in_flight = ready(0..6).observe_on(Asap).boxed_once().share().boxed();
+    for shared in [from_channel, from_a_stream, running_ahead, in_flight] {
         let in_turns = shared
             .clone()
             .take(2)
@@ -155,6 +221,6 @@ fn the_source_of_groups_pauses_whatever_stands_between_them_and_their_consumer()
         let groups = source.group_by(|n| *n).expire_after(ms(1)).merge_map(each);
         event_loop.enter(|| groups.concat_map(consumer).subscribe(drop));
         event_loop.run_for(ms(10_000));
-        assert!(made.get() <= 3, "{}", made.get());
+        assert!(made.get() <= 19, "{}", made.get());
     }
 }

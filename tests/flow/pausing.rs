@@ -105,7 +105,7 @@ const OPERATORS: [(&str, usize, Operator); 23] = [
     ("buffer_count", 10, |s| {
         s.buffer_count(10).merge_map(from_iter).boxed_once()
     }),
-    ("group_by", 0, |s| {
+    ("group_by", 17, |s| {
         s.group_by(|n| n % 50).merge_map(|it| it).boxed_once()
     }),
     ("take_until", 0, |s| {

@@ -91,6 +91,35 @@ fn the_end_of_its_runtime_interrupts_it() {
 }
 
 #[test]
+fn so_does_the_end_of_a_runtime_with_several_threads() {
+    let mut builder = tokio::runtime::Builder::new_multi_thread();
+    let runtime = builder.worker_threads(1).build().unwrap();
+    let values = (runtime.enter(), spawn_pipeline(|| timer(ms(600_000)))).1;
+    drop(runtime);
+    assert_eq!(
+        in_time(|| block_on(values.first_value())),
+        Err(AwaitError::Interrupted)
+    );
+}
+
+#[test]
+fn even_endless_microtasks_are_cancelled() {
+    in_tasks(|| async {
+        let (alive, ended) = tokio::sync::oneshot::channel::<()>();
+        let mut values = spawn_pipeline(|| {
+            let failing = defer(|| from_try_future(async { Err::<u8, _>(()) }));
+            failing
+                .retry(usize::MAX)
+                .start_with(0)
+                .finalize(|| drop(alive))
+        });
+        assert_eq!(values.next().await, Some(Ok(0)));
+        drop(values);
+        assert!(ended.await.is_err());
+    });
+}
+
+#[test]
 fn on_paused_time_a_day_takes_none_and_dropping_the_senders_flushes_the_last_batch() {
     let day = Duration::from_secs(24 * 3600);
     on_tokio(true, async {

@@ -97,6 +97,18 @@ fn a_message_from_a_thread_wakes_the_application_and_gets_the_time_of_its_tick()
 }
 
 #[test]
+fn a_message_that_was_waiting_beats_a_timeout_that_fell_due_meanwhile() {
+    let (driven, log) = (DrivenLoop::new(), Log::new());
+    let (reply, answer) = tokio::sync::oneshot::channel();
+    let answer = rx_scheduler::futures::from_future(answer).timeout(ms(100));
+    driven.enter(|| answer.subscribe_all(log.sink(), |error| panic!("{error}"), || {}));
+    driven.tick(ms(16));
+    reply.send(1).unwrap();
+    driven.tick(ms(200));
+    assert_eq!(log.take(), [Ok(1)]);
+}
+
+#[test]
 fn input_that_is_pushed_between_ticks_moves_the_deadline() {
     let (driven, keys, log) = (DrivenLoop::new(), Subject::new(), Log::new());
     driven.enter(|| keys.clone().debounce_time(ms(300)).subscribe(log.sink()));

@@ -1,7 +1,6 @@
 //! Naming, holding and extending pipelines, on the public API alone.
 
 use std::fmt::Debug;
-use std::rc::Rc;
 use std::time::Duration;
 
 use rx_scheduler::observable::stateful;
@@ -50,19 +49,10 @@ impl<S: Observable, Sch: Scheduler> Observable for Lulls<S, Sch> {
 
     fn attach(self, out: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
         let (out, part) = (Subscriber::new(out, subscription), subscription.child());
-        let (alarm, later, source) = (Alarm::new(self.2, subscription), out.clone(), part.clone());
-        let arm = Rc::new(move || {
-            let (out, source) = (later.clone(), source.clone());
-            alarm.set(self.1, move || {
-                if !source.is_stalled() {
-                    out.next(None);
-                }
-            });
-        });
-        let weak = Rc::downgrade(&arm);
-        part.on_resume(move || weak.upgrade().iter().for_each(|arm| arm()));
+        let alarm = Alarm::new(self.2, subscription).pausing_with(&part);
         let next = move |out: &mut Subscriber<_, _>, value| {
-            arm();
+            let later = out.clone();
+            alarm.set(self.1, move || later.next(None));
             out.next(Some(value));
         };
         self.0

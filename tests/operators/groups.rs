@@ -108,7 +108,7 @@ fn a_source_that_cannot_be_cloned_is_subscribed_to_once_and_its_ending_is_kept()
         let source = m.cold("-a-b-c-#");
         let shared = source.clone().boxed_once().share();
         m.expect_during(shared.clone(), "^-!").to_be("-a");
-        m.expect_during(shared.clone(), "----^").to_be("-----c-#");
+        m.expect_during(shared.clone(), "----^").to_be("----bc-#");
         m.expect_during(shared, "---------^").to_be("---------#");
         m.expect_subscriptions(&source, ["^------!"]);
 

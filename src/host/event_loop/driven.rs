@@ -101,7 +101,8 @@ impl DrivenLoop {
     /// Moves the clock on to `now`, which it ignores if that is earlier, and runs what is due.
     ///
     /// It does a bounded amount of work. A timer or a wake-up runs at most once, and one that is set
-    /// or comes during the tick may wait for the next. So does a chain of microtasks after 128 links,
+    /// or comes during the tick may wait for the next, as does all but 128 values of a stream or a
+    /// channel. So does a chain of microtasks after 128 links,
     /// without holding up timers or frames. [`Queue`](crate::scheduler::Queue) work is part of the
     /// callback that starts it.
     ///
@@ -175,9 +176,11 @@ fn run_tick(agenda: &Agenda, is_frame: bool) {
         }
     };
     // A panic may have cut the last frame short.
-    run_all(&mut || agenda.run_frame_callback() || agenda.run_timer_among(armed));
+    run_all(&mut || agenda.run_frame_callback());
+    // Before the timers, or a message that came in time could lose to its own timeout.
     let mut woken = 0..agenda.wakeups.waiting();
     run_all(&mut || woken.next().is_some() && agenda.run_wakeup());
+    run_all(&mut || agenda.run_timer_among(armed));
     if is_frame {
         agenda.begin_frame();
         run_all(&mut || agenda.run_frame_callback());

@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 
 use crate::line::Line;
 use crate::observable::{Fork, Observable, Observer, Subject};
-use crate::subscription::{is_any_gate_closed, Behind, Container, Kind};
+use crate::subscription::{is_any_gate_closed, Behind, Container, Kind, SLACK};
 use crate::{Subscription, SubscriptionGuard};
 
 /// The values with one key, from [`group_by`](super::CombiningOperators::group_by).
@@ -96,9 +96,8 @@ impl Feed {
             gate.is_behind(|behind| behind == Behind::Burst)
                 || gate.queued() >= MOST_QUEUED && !self.fork.serves(gate)
         };
-        let common = gates()
-            .flat_map(Container::causes)
-            .find(|it| self.is_common(it));
+        let common = (gates().flat_map(Container::causes))
+            .find(|it| it.queued() >= SLACK.into() && self.is_common(it));
         common.or_else(|| gates().find(is_far_behind))
     }
 

@@ -11,7 +11,7 @@ use crate::first_panic::FirstPanic;
 use crate::observable::{
     end, stateful, Guarded, Mailbox, Observable, Observer, Recipient, Subject,
 };
-use crate::operators::execute_schedule;
+use crate::operators::{execute_schedule, Pauses};
 use crate::scheduler::{Async, Scheduler};
 use crate::{host, Subscription};
 
@@ -31,8 +31,8 @@ impl<S, F, Sch> GroupBy<S, F, Sch> {
     /// Completes and forgets a group that has had no value for `idle`. A later value with its key
     /// starts a new one.
     ///
-    /// A pause of the source starts the wait again, unless it has sent 1,024 other values since the
-    /// group's last.
+    /// Time in which the source is paused does not count, unless it has sent 1,024 other values since
+    /// the group's last.
     #[doc(alias = "duration")]
     pub fn expire_after(self, idle: Duration) -> Self {
         Self { idle, ..self }
@@ -55,26 +55,27 @@ where
             Feed::new(subscription),
         );
         let (source, mut key_of) = (feed.subscription.child(), self.key_of);
+        let pauses = Rc::<Pauses>::default();
+        if self.idle != Duration::MAX {
+            host::end_with_host(&feed.subscription);
+            Pauses::count(&pauses, &source, self.scheduler.clone());
+            let last = pauses.clone();
+            feed.subscription.add_teardown(move || last.forget());
+        }
         let groups = |inbox| Groups {
             open: HashMap::new(),
             out: Some(out),
             feed: feed.clone(),
-            source: source.clone(),
             count: 0,
             idle: self.idle,
             scheduler: self.scheduler,
-            resumed: Duration::ZERO,
+            pauses: pauses.clone(),
             parked: Vec::new(),
             inbox,
         };
         let groups = Rc::new_cyclic(|this: &Weak<Mailbox<Box<Groups<K, _, _, _, _>>>>| {
             Mailbox::new(Box::new(groups(this.clone())), None)
         });
-        if self.idle != Duration::MAX {
-            host::end_with_host(&feed.subscription);
-            let weak = Rc::downgrade(&groups);
-            source.on_resume(move || weak.upgrade().iter().for_each(|it| it.send(Event::Resumed)));
-        }
         let observer = stateful(
             groups,
             move |groups, value| groups.send(Event::Next(key_of(&value), value)),
@@ -107,15 +108,13 @@ struct Groups<K, T: Clone + 'static, E: Clone + 'static, O, Sch> {
     open: HashMap<K, Open<T, E>>,
     out: Option<Guarded<O>>,
     feed: Rc<Feed>,
-    source: Subscription,
     /// How many values have come.
     count: u64,
     idle: Duration,
     scheduler: Sch,
-    /// When the source last went on after a pause.
-    resumed: Duration,
-    /// The groups whose timers fired during this pause.
-    parked: Vec<K>,
+    pauses: Rc<Pauses>,
+    /// The groups whose timers fired during this pause, and how long each has left.
+    parked: Vec<(K, Duration)>,
     inbox: Weak<dyn Inbox<K, T, E>>,
 }
 
@@ -125,8 +124,8 @@ struct Open<T: Clone + 'static, E: Clone + 'static> {
     /// The numbers of its first value and its last.
     first: u64,
     last: u64,
-    /// When the last came.
-    heard: Duration,
+    /// When the last came, and how long the source had been paused by then.
+    heard: (Duration, Duration),
 }
 
 /// After this many values for other groups, a group's silence is its own however the source paused.
@@ -150,9 +149,8 @@ where
             Event::Next(key, value) => self.route(key, value),
             Event::Due(key) => self.expire_if_idle(key),
             Event::Resumed => {
-                self.resumed = self.scheduler.now();
-                for key in take(&mut self.parked) {
-                    self.look_again(key, self.idle);
+                for (key, left) in take(&mut self.parked) {
+                    self.look_again(key, left);
                 }
             }
             Event::End(ending) => self.end(ending),
@@ -171,15 +169,13 @@ where
     fn route(&mut self, key: K, value: T) {
         self.count += 1;
         let expires = self.idle != Duration::MAX;
-        let now = || {
-            if expires {
-                self.scheduler.now()
-            } else {
-                Duration::ZERO
-            }
+        let heard = if expires {
+            self.time()
+        } else {
+            Default::default()
         };
         if let Some(group) = self.open.get_mut(&key) {
-            (group.last, group.heard) = (self.count, now());
+            (group.last, group.heard) = (self.count, heard);
             return group.send(value);
         }
         let Some(out) = self.out.as_mut().filter(|out| !out.is_closed()) else {
@@ -190,7 +186,7 @@ where
             members: Members::new(&self.feed),
             first: self.count,
             last: self.count,
-            heard: now(),
+            heard,
         };
         out.on_next(Group {
             key: key.clone(),
@@ -202,6 +198,11 @@ where
             self.look_again(key.clone(), self.idle);
         }
         self.open.insert(key, group);
+    }
+
+    fn time(&self) -> (Duration, Duration) {
+        let now = self.scheduler.now();
+        (now, self.pauses.total(|| now))
     }
 
     fn look_again(&self, key: K, delay: Duration) {
@@ -218,20 +219,22 @@ where
         let Some(group) = self.open.get(&key) else {
             return;
         };
-        let pauses_count = self.count - group.last < SURELY_IDLE;
-        if pauses_count && self.source.is_stalled() {
-            return self.parked.push(key);
+        let (now, paused) = self.time();
+        let mut waited = now.saturating_sub(group.heard.0);
+        if self.count - group.last < SURELY_IDLE {
+            waited = waited.saturating_sub(paused.saturating_sub(group.heard.1));
         }
-        let since = if pauses_count {
-            group.heard.max(self.resumed)
+        if waited >= self.idle {
+            self.open
+                .remove(&key)
+                .iter()
+                .for_each(|it| it.values.complete());
+        } else if self.pauses.is_paused() {
+            self.parked.push((key, self.idle - waited));
+            let inbox = self.inbox.upgrade();
+            (self.pauses).afterwards(move || inbox.iter().for_each(|it| it.post(Event::Resumed)));
         } else {
-            group.heard
-        };
-        let waited = self.scheduler.now().saturating_sub(since);
-        if waited < self.idle {
             self.look_again(key, self.idle - waited);
-        } else if let Some(group) = self.open.remove(&key) {
-            group.values.complete();
         }
     }
 

@@ -373,7 +373,8 @@ pub trait CombiningOperators: Observable {
     /// Sends each value, subscribes to `project(value)`, and does the same with that one's values.
     ///
     /// Use it to follow pages or walk a tree. It needs no deep stack, and after 128 values it takes no
-    /// further step while its consumer is behind.
+    /// further step while its consumer is behind, unless the last step listened to a subject or a
+    /// `create`, whose values it might then miss.
     ///
     /// # Examples
     ///
@@ -406,8 +407,8 @@ pub trait CombiningOperators: Observable {
     /// [`expire_after`](GroupBy::expire_after). To bound their number as well, group each window of a
     /// [`window_time`](super::TimeOperators::window_time) that has a `max_size`.
     ///
-    /// The source is paused for a consumer that all the groups feed, and for one group when 128 values
-    /// are queuing for it. It goes on while the stream of groups, or any group, has a subscriber.
+    /// The source is paused when 16 values are queuing at a consumer that all the groups feed, or 128
+    /// for one group. It goes on while the stream of groups, or any group, has a subscriber.
     ///
     /// # Examples
     ///

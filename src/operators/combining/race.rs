@@ -3,6 +3,7 @@ use std::rc::Rc;
 
 use super::Either;
 use crate::observable::{forward, Guarded, Observable, Observer, Subscriber};
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// Follows whichever source sends a value first, and unsubscribes from the others.
@@ -37,15 +38,20 @@ impl<S: Observable> Observable for RaceAll<S> {
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
-        let parts = Vec::from_iter(self.0.iter().map(|_| subscription.child()));
+        // A pause must not decide who wins, so only the winner is ever paused.
+        let parts = Vec::from_iter(self.0.iter().map(|_| subscription.unpaused_child()));
         // Empty once there is a winner.
         let running = Rc::new(RefCell::new(parts.clone()));
         let entrants = self.0.into_iter().zip(parts).enumerate();
         for (index, (source, part)) in entrants.take_while(|(_, (_, part))| !part.is_closed()) {
             let running = running.clone();
             let observer = forward(out.clone(), move |out, value| {
-                let losers = running.take().into_iter().enumerate();
-                (losers.filter(|it| it.0 != index)).for_each(|it| it.1.unsubscribe());
+                for (other, part) in running.take().into_iter().enumerate() {
+                    match other == index {
+                        true => Container::of(&part).heed_gates_above(),
+                        false => part.unsubscribe(),
+                    }
+                }
                 out.next(value);
             });
             source.attach(Guarded::new(observer, &part), &part);

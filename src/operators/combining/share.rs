@@ -7,12 +7,14 @@ use std::time::Duration;
 
 use super::Either::{self, First, Second};
 use crate::first_panic::FirstPanic;
-use crate::host::Home;
+use crate::host::{self, Home};
 use crate::observable::{
     end, shares_once, stateful, Fork, Guarded, Observable, Observer, OnceObservable, ReplaySubject,
     Subject,
 };
+use crate::operators::scheduling::keep_all;
 use crate::scheduler::Scheduler;
+use crate::subscription::Container;
 use crate::{Subscription, SubscriptionGuard};
 
 /// The observable that [`share`](super::CombiningOperators::share) returns. Its clones share.
@@ -102,14 +104,15 @@ impl Connection {
     /// Not in the middle of subscribing, where others may be about to join.
     fn resume(&self) {
         match self.pause.take() {
-            Some(pause) if crate::host::is_running() => {
-                crate::host::queue_microtask(|| drop(pause));
+            Some(pause) if host::is_running() => {
+                self.subscription
+                    .adopt(host::queue_microtask(|| drop(pause)));
             }
             pause => drop(pause),
         }
     }
 
-    fn start<S>(self: Rc<Self>, source: S, hub: Hub<S>)
+    fn start<S>(self: Rc<Self>, source: S, hub: Hub<S>, may_wait: bool)
     where
         S: Observable<Item: Clone, Error: Clone>,
     {
@@ -130,7 +133,12 @@ impl Connection {
         );
         // A child, so that only a panic or its host's end closes the connection while it is in use.
         let part = subscription.child();
-        part.protect(|| source.attach(Guarded::new(observer, &part), &part));
+        let observer = Guarded::new(observer, &part);
+        part.protect(|| match may_wait {
+            // Values that are on their way when the last subscriber leaves must wait too.
+            true => keep_all(source, observer, &part),
+            false => source.attach(observer, &part),
+        });
     }
 }
 
@@ -224,11 +232,12 @@ impl<S: Observable<Item: Clone, Error: Clone>> Observable for Share<S> {
             connection
                 .subscription
                 .protect(|| source = (self.0.source)());
+            let may_wait = !self.0.can_restart;
             // A source that never returns must be able to see that this handle has gone.
             drop(self);
             source
                 .into_iter()
-                .for_each(|it| connection.clone().start(it, hub.clone()));
+                .for_each(|it| connection.clone().start(it, hub.clone(), may_wait));
         }
     }
 }
@@ -292,7 +301,7 @@ impl<S: Observable<Item: Clone, Error: Clone>> fmt::Debug for Share<S> {
         self.0.current.set(run.clone());
         let mut out = f.debug_struct("Share");
         if let Some((hub, connection)) = run {
-            let is_paused = connection.subscription.is_stalled();
+            let is_paused = Container::of(&connection.subscription).is_stalled();
             out.field("source_is_paused", &is_paused);
             match hub {
                 First(subject) => out.field("hub", &subject),

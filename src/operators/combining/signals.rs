@@ -7,6 +7,7 @@ use super::latest::watch;
 use crate::observable::{forward, stateful, Observable, Observer, Subscriber};
 use crate::operators::basic::flush;
 use crate::operators::BasicOperators;
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// The observable that [`take_until`](super::CombiningOperators::take_until) returns.
@@ -74,9 +75,10 @@ impl<S: Observable, N: Observable<Error = S::Error>> Observable for Buffer<S, N>
     fn attach(self, observer: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
         let (out, source) = (
             Subscriber::new(observer, subscription),
-            subscription.child(),
+            subscription.patient_child(),
         );
-        source.on_resume(|| {});
+        let watched = Container::of(&source);
+        watched.watch(drop);
         let (values, last) = (Rc::new(RefCell::new(Vec::new())), out.clone());
         let observer = stateful(
             values.clone(),
@@ -86,7 +88,7 @@ impl<S: Observable, N: Observable<Error = S::Error>> Observable for Buffer<S, N>
         self.source.attach(observer, &source);
         watch(self.notifier, &out, &subscription.child(), move |out, _| {
             // Empty buffers would keep the consumer behind, and so the source paused, for ever.
-            if !(values.borrow().is_empty() && source.is_stalled()) {
+            if !(values.borrow().is_empty() && watched.is_stalled()) {
                 out.next(values.take());
             }
         });

@@ -183,8 +183,15 @@ impl<T, Row, E> Feed<T, Row, E> {
         if zipper.empty.get() == 0 {
             zipper.send_row();
         } else if input.values.borrow().len() >= MOST_AHEAD {
-            // With no count, so that a shared source goes on for an input that skips values.
-            input.gate.close(Behind::Busy);
+            // A count could stop a shared source, which an input that is pushed into may need.
+            let listens = |it: &Input<T>| it.is_empty() && it.gate.part().listens();
+            let is_needed = zipper.inputs.iter().any(listens);
+            let queued = if is_needed {
+                0
+            } else {
+                input.values.borrow().len()
+            };
+            input.gate.close_with(Behind::Busy, queued);
         }
     }
 

@@ -83,7 +83,8 @@ impl<S: Observable> Observable for Backlog<S> {
     fn attach(self, observer: impl Observer<S::Item, Self::Error>, subscription: &Subscription) {
         let source = self.source.map_err(BacklogError::Source);
         let fail = |_: &mut VecDeque<_>| Err(BacklogError::Full);
-        keep(source, self.size, fail, observer, subscription);
+        let kept = keep(self.size, fail, observer, subscription);
+        source.attach(kept, &subscription.unpaused_child());
     }
 }
 
@@ -97,18 +98,28 @@ impl<S: Observable> Observable for LossyBacklog<S> {
             true => Ok(values.pop_front()),
             false => Ok(values.pop_back()),
         };
-        keep(source, size, shed, observer, subscription);
+        let kept = keep(size, shed, observer, subscription);
+        source.attach(kept, &subscription.unpaused_child());
     }
 }
 
-/// `shed` gets the values when there is one too many, and takes one out or fails.
-fn keep<S: Observable>(
+/// Keeps whatever `source` sends although it has been told to pause.
+pub(crate) fn keep_all<S: Observable>(
     source: S,
-    size: usize,
-    shed: impl Fn(&mut VecDeque<S::Item>) -> Result<Option<S::Item>, S::Error> + 'static,
     observer: impl Observer<S::Item, S::Error>,
     subscription: &Subscription,
 ) {
+    let kept = keep(usize::MAX, |_| Ok(None), observer, subscription);
+    source.attach(kept, &subscription.child());
+}
+
+/// `shed` gets the values when there is one too many, and takes one out or fails.
+fn keep<T: 'static, E: 'static>(
+    size: usize,
+    shed: impl Fn(&mut VecDeque<T>) -> Result<Option<T>, E> + 'static,
+    observer: impl Observer<T, E>,
+    subscription: &Subscription,
+) -> impl Observer<T, E> {
     let stream = Container::of(subscription);
     let kept = Rc::new(Kept {
         out: Subscriber::new(observer, subscription),
@@ -133,7 +144,7 @@ fn keep<S: Observable>(
             kept.send();
         }
     };
-    source.attach(stateful(kept, next, end), &subscription.unpaused_child());
+    stateful(kept, next, end)
 }
 
 struct Kept<T: 'static, E: 'static> {
@@ -152,7 +163,8 @@ impl<T, E> Kept<T, E> {
             }
             if let Some(gate) = self.stream.closed_gate(Kind::Iterator) {
                 let this = self.clone();
-                return self.waiter.wait(&gate, Kind::Stream, move || this.send());
+                // Its values are older than any that a paused source has.
+                return self.waiter.wait(&gate, Kind::Iterator, move || this.send());
             }
             let oldest = self.values.borrow_mut().pop_front();
             oldest.into_iter().for_each(|value| self.out.next(value));

@@ -10,6 +10,7 @@ use std::time::Duration;
 
 use crate::observable::Observable;
 use crate::scheduler::{Async, Scheduler};
+pub(crate) use backlog::keep_all;
 pub use backlog::{Backlog, BacklogError, LossyBacklog};
 pub use delay::{Delay, DelayWhen};
 pub use execute_schedule::{execute_schedule, execute_schedule_repeat};

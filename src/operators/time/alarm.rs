@@ -4,18 +4,22 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::Pauses;
 use crate::scheduler::{Action, Once, Scheduler};
 use crate::subscription::Container;
 use crate::{host, Subscription};
 
+/// Long enough for a source that has just been resumed to send the value in its hand.
+const INSTANT: Duration = Duration::from_nanos(1);
+
 /// The timer of a time operator. It holds at most one action, which is cancelled with the stream.
-/// A panic in its work ends the stream.
+/// A panic in its work ends the stream. Clones are handles to the same alarm.
 ///
 /// # Examples
 ///
 /// ```
 /// use rx_scheduler::{observable::stateful, operators::Alarm, prelude::*, testing::marbles};
-/// use std::{rc::Rc, time::Duration};
+/// use std::time::Duration;
 ///
 /// /// Sends each value as `Some`, and `None` when the source has then been silent for a while.
 /// struct Lulls<S>(S, Duration);
@@ -26,15 +30,10 @@ use crate::{host, Subscription};
 ///
 ///     fn attach(self, out: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
 ///         let (out, part) = (Subscriber::new(out, subscription), subscription.child());
-///         let (alarm, later, source) = (Alarm::new(Async, subscription), out.clone(), part.clone());
-///         let arm = Rc::new(move || {
-///             let (out, source) = (later.clone(), source.clone());
-///             alarm.set(self.1, move || if !source.is_stalled() { out.next(None) });
-///         });
-///         let weak = Rc::downgrade(&arm);
-///         part.on_resume(move || weak.upgrade().iter().for_each(|arm| arm()));
+///         let alarm = Alarm::new(Async, subscription).pausing_with(&part);
 ///         let next = move |out: &mut Subscriber<_, _>, value| {
-///             arm();
+///             let later = out.clone();
+///             alarm.set(self.1, move || later.next(None));
 ///             out.next(Some(value));
 ///         };
 ///         self.0.attach(stateful(out, next, |out, ending| out.end(ending)), &part);
@@ -46,93 +45,131 @@ use crate::{host, Subscription};
 ///     m.expect(lulls.map(|it| it.unwrap_or('z'))).to_be("-a-b--z-c|");
 /// });
 /// ```
+#[derive(Clone)]
 pub struct Alarm<Sch> {
     scheduler: Sch,
     stream: Subscription,
-    action: Rc<Cell<Option<Subscription>>>,
+    held: Rc<Held>,
     has_host: bool,
+}
+
+#[derive(Default)]
+struct Held {
+    action: Cell<Option<Subscription>>,
+    pauses: Pauses,
+}
+
+impl AsRef<Pauses> for Held {
+    fn as_ref(&self) -> &Pauses {
+        &self.pauses
+    }
+}
+
+impl Held {
+    #[inline]
+    fn replace(&self, action: Option<Subscription>) {
+        let old = self.action.replace(action);
+        self.pauses.forget();
+        old.iter().for_each(Subscription::unsubscribe);
+    }
 }
 
 impl<Sch: Scheduler> Alarm<Sch> {
     /// Makes an alarm that is not set. `stream` now ends with the current host.
     pub fn new(scheduler: Sch, stream: &Subscription) -> Self {
-        let action = Rc::new(Cell::new(None));
-        let last = action.clone();
+        let held = Rc::<Held>::default();
+        let last = held.clone();
         host::end_with_host(stream);
-        stream.add_teardown(move || cancel(last.take()));
+        stream.add_teardown(move || last.replace(None));
         Self {
             scheduler,
             stream: stream.clone(),
-            action,
+            held,
             has_host: host::is_running(),
         }
     }
 
-    /// The time on the scheduler's clock.
+    /// Makes its clock stand still while back-pressure has paused a source, for an operator that
+    /// measures silence. `source` is the subscription that the source is about to be given.
+    #[must_use]
+    pub fn pausing_with(self, source: &Subscription) -> Self {
+        Pauses::count(&self.held, source, self.scheduler.clone());
+        self
+    }
+
+    /// The time on the scheduler's clock, less any pauses.
     #[inline]
     pub fn now(&self) -> Duration {
-        self.scheduler.now()
+        let now = self.scheduler.now();
+        now.saturating_sub(self.held.pauses.total(|| now))
     }
 
     /// Runs `work` once after `delay`, in place of whatever was set before.
     pub fn set(&self, delay: Duration, work: impl FnOnce() + 'static) {
-        let stream = self.stream.clone();
-        if !stream.is_closed() {
-            let once = Once::new(self.scheduler.policy(), move || stream.protect(work));
+        if !self.stream.is_closed() {
+            let (this, paused) = (self.clone(), self.paused());
+            let once = Once::new(self.scheduler.policy(), move || this.ring(paused, work));
             self.hold(Subscription(once.clone()));
             once.schedule(delay);
         }
     }
 
+    fn ring(self, paused_before: Duration, work: impl FnOnce() + 'static) {
+        let owed = self.paused().saturating_sub(paused_before);
+        if self.held.pauses.is_paused() {
+            let held = self.held.clone();
+            (held.pauses).afterwards(move || self.set(owed.max(INSTANT), work));
+        } else if owed.is_zero() {
+            self.stream.protect(work);
+        } else {
+            self.set(owed, work);
+        }
+    }
+
     /// The same for work that may reschedule itself. The operator travels as `state`, so that an
-    /// action that has finished does not keep it alive.
+    /// action that has finished does not keep it alive. A pause holds the work back only until it
+    /// ends, so the work should look at [`now`](Self::now).
     pub fn set_with<S: 'static>(
         &self,
         delay: Duration,
         state: S,
         mut work: impl FnMut(&Action<S>, S) + 'static,
     ) {
-        if !self.stream.is_closed() {
-            let stream = Rc::downgrade(&Container::of(&self.stream));
-            let action = self
-                .scheduler
-                .action(move |action, state| match stream.upgrade() {
-                    Some(stream) => stream.protect(|| work(action, state)),
-                    None => work(action, state),
-                });
-            self.hold(action.subscription());
-            action.schedule_after(delay, state);
+        if self.stream.is_closed() {
+            return;
         }
+        let (stream, held) = (
+            Rc::downgrade(&Container::of(&self.stream)),
+            Rc::downgrade(&self.held),
+        );
+        let action = self.scheduler.action(move |action: &Action<S>, state| {
+            if let Some(held) = held.upgrade().filter(|it| it.pauses.is_paused()) {
+                let action = action.clone();
+                (held.pauses).afterwards(move || action.schedule_after(INSTANT, state));
+            } else if let Some(stream) = stream.upgrade() {
+                stream.protect(|| work(action, state));
+            }
+        });
+        self.hold(action.subscription());
+        action.schedule_after(delay, state);
+    }
+
+    /// Cancels whatever was set.
+    pub fn clear(&self) {
+        self.held.replace(None);
     }
 
     fn hold(&self, action: Subscription) {
         // A stream with no host of its own learns that one has gone only from the work it loses.
         if !self.has_host {
-            self.stream.add(action.clone());
+            self.stream.adopt(action.clone());
         }
-        cancel(self.action.replace(Some(action)));
+        self.held.replace(Some(action));
     }
 
-    /// Cancels whatever was set.
-    pub fn clear(&self) {
-        cancel(self.action.take());
-    }
-}
-
-/// A source that we have paused is not silent, so an operator that measures silence starts over
-/// when it goes on.
-pub(super) fn on_resume<T: 'static>(
-    source: &Subscription,
-    operator: &Rc<T>,
-    start_over: fn(&Rc<T>),
-) {
-    let operator = Rc::downgrade(operator);
-    source.on_resume(move || operator.upgrade().iter().for_each(start_over));
-}
-
-fn cancel(action: Option<Subscription>) {
-    if let Some(action) = action {
-        action.unsubscribe();
+    #[inline]
+    fn paused(&self) -> Duration {
+        self.held.pauses.total(|| self.scheduler.now())
     }
 }
 

@@ -85,6 +85,7 @@ struct Buffers<O, T>(O, fn(&T) -> T);
 impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
     #[cfg(feature = "tracing")]
     const OPERATOR: &'static str = "buffer_time";
+    const SLACK: u8 = crate::subscription::SLACK;
     type Contents = Vec<T>;
 
     fn open(&mut self) -> Vec<T> {

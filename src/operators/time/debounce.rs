@@ -2,7 +2,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::alarm::{on_resume, Alarm};
+use super::alarm::Alarm;
 use crate::observable::{stateful, Observable, Observer, Subscriber};
 use crate::scheduler::{Action, Async, Scheduler};
 use crate::Subscription;
@@ -24,17 +24,17 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
-        let alarm = Alarm::new(self.scheduler, subscription);
-        let part = subscription.patient_child();
+        let (alarm, part) = (
+            Alarm::new(self.scheduler, subscription),
+            subscription.patient_child(),
+        );
         let debouncer = Rc::new(Debouncer {
             out,
-            alarm,
-            source: part.clone(),
+            alarm: alarm.pausing_with(&part),
             quiet: self.quiet,
             latest: Cell::new(None),
             arrived: Cell::default(),
         });
-        on_resume(&part, &debouncer, Debouncer::start_over);
         let observer = stateful(debouncer, |this, value| this.hold(value), Debouncer::end);
         self.source.attach(observer, &part);
     }
@@ -44,9 +44,8 @@ impl<S: Observable, Sch: Scheduler> Observable for DebounceTime<S, Sch> {
 struct Debouncer<T: 'static, E: 'static, Sch> {
     out: Subscriber<T, E>,
     alarm: Alarm<Sch>,
-    source: Subscription,
     quiet: Duration,
-    /// The alarm is set while this holds a value, unless the source is paused.
+    /// The alarm is set exactly while this holds a value.
     latest: Cell<Option<T>>,
     arrived: Cell<Duration>,
 }
@@ -68,7 +67,7 @@ impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
         let waited = this.alarm.now().saturating_sub(this.arrived.get());
         if waited < this.quiet {
             action.schedule_after(this.quiet - waited, this);
-        } else if !this.source.is_stalled() {
+        } else {
             this.release();
         }
     }
@@ -87,10 +86,4 @@ impl<T, E, Sch: Scheduler> Debouncer<T, E, Sch> {
         self.out.end(ending);
     }
     // ANCHOR_END: debounce
-
-    fn start_over(self: &Rc<Self>) {
-        if let Some(value) = self.latest.take() {
-            self.hold(value);
-        }
-    }
 }

@@ -3,6 +3,7 @@
 mod alarm;
 mod buffer;
 mod debounce;
+mod pauses;
 mod sample;
 mod spans;
 mod stamp;
@@ -18,6 +19,7 @@ use crate::sources::Due;
 pub use alarm::Alarm;
 pub use buffer::BufferTime;
 pub use debounce::DebounceTime;
+pub(crate) use pauses::Pauses;
 pub use sample::SampleTime;
 use spans::Plan;
 pub use stamp::{Stamped, TimeInterval, Timed, Timestamp};
@@ -32,9 +34,9 @@ pub use window::WindowTime;
 /// whatever is being held. `Duration::MAX` means never.
 ///
 /// A source that is paused for a slow consumer has not gone quiet. `timeout` and `debounce_time`
-/// start their wait again when it goes on, and it gives no empty buffers meanwhile. Values that have
-/// waited come in a rush, so debounce, throttle, audit and sample let their source be paused only
-/// when 16 values are queuing at the consumer.
+/// do not count that time, and it gives no empty buffers meanwhile. Values that have
+/// waited come in a rush, so debounce, throttle, audit, sample and buffers that are cut by time let
+/// their source be paused only when 16 values are queuing at the consumer.
 pub trait TimeOperators: Observable {
     /// Sends a value once `quiet` has passed without a newer one. Completion sends it at once.
     ///

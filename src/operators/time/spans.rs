@@ -40,6 +40,8 @@ impl Plan {
 pub(super) trait Collector<T, E>: 'static {
     #[cfg(feature = "tracing")]
     const OPERATOR: &'static str;
+    /// For the source, while spans end by time. A pause would otherwise leave each nearly empty.
+    const SLACK: u8 = 0;
     type Contents;
     fn open(&mut self) -> Self::Contents;
     /// Makes the value for a span that overlaps another.
@@ -204,12 +206,14 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
         C::add(&mut span.contents, value);
         span.size += 1;
         if span.size >= self.plan.max_size {
+            self.source.slack.set(0);
             self.close_oldest(C::finish);
         }
     }
 
     /// Empty spans would keep the consumer behind, and so the source paused, for ever.
     fn expire(&mut self, number: u64) {
+        self.source.slack.set(C::SLACK);
         let is_void = |span: &&Span<_>| span.size == 0 && self.source.is_stalled();
         match self.open.front().filter(is_void) {
             None => self.close_oldest(C::finish),

@@ -5,7 +5,7 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::alarm::{on_resume, Alarm};
+use super::alarm::Alarm;
 use crate::observable::{forward, Observable, Observer, Subscriber};
 use crate::operators::BasicOperators;
 use crate::scheduler::{Async, Scheduler};
@@ -136,28 +136,27 @@ where
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
         let out = Subscriber::new(observer, subscription);
         let alarm = Alarm::new(self.scheduler.clone(), subscription);
-        let part = subscription.child();
+        let source = subscription.child();
         let watchdog = Rc::new(Watchdog {
             out,
-            alarm,
-            source: part.clone(),
+            alarm: alarm.pausing_with(&source),
+            source,
             fall_back: Cell::new(Some(self.then.0)),
-            limit: Cell::new(None),
+            seen: Cell::new(false),
         });
-        on_resume(&part, &watchdog, Watchdog::arm);
-        let this = watchdog.clone();
-        let each = Some(self.each).filter(|it| !it.is_zero());
+        let (this, each) = (watchdog.clone(), self.each);
         let observer = forward(watchdog.out.clone(), move |out, value| {
             this.alarm.clear();
+            this.seen.set(true);
             out.next(value);
-            this.limit.set(Some(each.unwrap_or(Duration::MAX)));
-            this.arm();
+            if !each.is_zero() {
+                this.arm(each);
+            }
         });
         // Subscribing comes first, so a value that comes at once is never late.
-        self.source.attach(observer, &part);
-        if watchdog.limit.get().is_none() {
-            watchdog.limit.set(Some(self.first.delay(&self.scheduler)));
-            watchdog.arm();
+        self.source.attach(observer, &watchdog.source);
+        if !watchdog.seen.get() {
+            watchdog.arm(self.first.delay(&self.scheduler));
         }
     }
     // ANCHOR_END: timeout
@@ -169,13 +168,11 @@ struct Watchdog<B: Observable, Sch> {
     alarm: Alarm<Sch>,
     source: Subscription,
     fall_back: Cell<Option<B>>,
-    /// How long the next value may take.
-    limit: Cell<Option<Duration>>,
+    seen: Cell<bool>,
 }
 
 impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
-    fn arm(self: &Rc<Self>) {
-        let limit = self.limit.get().unwrap_or(Duration::MAX);
+    fn arm(self: &Rc<Self>, limit: Duration) {
         if limit != Duration::MAX && !self.source.is_closed() {
             let this = self.clone();
             trace!(self.out.subscription().scheduling_for("timeout"));
@@ -184,9 +181,6 @@ impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
     }
 
     fn switch(&self) {
-        if self.source.is_stalled() {
-            return;
-        }
         self.source.unsubscribe();
         if let Some(other) = self.fall_back.take() {
             other.attach(self.out.clone(), &self.out.subscription().child());
