@@ -102,13 +102,12 @@ impl Connection {
     }
 
     /// Not in the middle of subscribing, where others may be about to join.
-    fn resume(&self) {
-        match self.pause.take() {
-            Some(pause) if host::is_running() => {
-                self.subscription
-                    .adopt(host::queue_microtask(|| drop(pause)));
-            }
-            pause => drop(pause),
+    fn resume_for(self: &Rc<Self>, subscriber: &Subscription) {
+        let this = self.clone();
+        let resume = move || drop(this.pause.take());
+        match self.subscription.is_paused() && host::is_running() {
+            true => subscriber.adopt(host::queue_microtask(resume)),
+            false => resume(),
         }
     }
 
@@ -223,8 +222,8 @@ impl<S: Observable<Item: Clone, Error: Clone>> Observable for Share<S> {
         );
         hub.clone().attach(observer, subscription);
         connection.fork.add(subscription);
-        if !subscription.is_closed() {
-            connection.resume();
+        if !self.0.can_restart && !subscription.is_closed() {
+            connection.resume_for(subscription);
         }
         if is_first && connection.is_live() {
             trace!(connection.subscription.set_at(subscription.at()));
