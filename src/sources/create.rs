@@ -1,7 +1,7 @@
 use std::marker::PhantomData;
 
 use crate::observable::{forward, note_listener, Observable, Observer, Subscriber};
-use crate::subscription::Container;
+use crate::subscription::{is_any_gate_closed, Container};
 use crate::Subscription;
 
 /// Makes an observable that calls `start` when it is subscribed to.
@@ -39,7 +39,7 @@ impl<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>) + 'static> Observable f
         let looping = part.clone();
         let observer = forward(observer, move |out, value| {
             // A loop that takes no notice of a gate can be stopped only by stopping its thread.
-            if looping.is_starting.get() {
+            if is_any_gate_closed() && looping.is_starting.get() {
                 looping.catch_up(true);
             }
             out.on_next(value);

@@ -254,7 +254,7 @@ impl Container {
     }
 
     /// For a source that may never return to its loop. See [`Remote::catch_up`].
-    #[inline]
+    #[cold]
     pub(crate) fn catch_up(self: &Rc<Self>, wait: bool) {
         if self.closed_gate(Kind::Stream).is_some() {
             let remotes = self.path();
