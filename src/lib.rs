@@ -31,7 +31,7 @@
 //! |---|---|
 //! | `tokio` | `host::TokioLoop`, a host on tokio's timers |
 //! | `futures` | The `futures` module: observables from and into futures and streams |
-//! | `threads` | The `threads` module: workers, pools, channels and a handle that posts to a loop |
+//! | `threads` | The `threads` module: workers, pools, channels, a handle to a loop, and `spawn_pipeline` |
 //! | `browser` | `host::install_browser`, a host on a web page's own loop |
 //! | `tracing` | An event for everything that happens to an action |
 //!

@@ -1,15 +1,16 @@
-//! Our other interfaces: each scheduler on the real clock and on tokio, threads, futures, marble
+//! Our other interfaces: each scheduler on each kind of loop, threads, futures, marble
 //! tests and the conformance interpreter.
 
-use futures::stream;
+use futures::{executor::block_on_stream, stream};
 use rx_scheduler::futures::from_stream;
-use rx_scheduler::host::TokioLoop;
+use rx_scheduler::host::{DrivenLoop, TokioLoop};
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
+use rx_scheduler::threads::{spawn_pipeline, Pool};
 use serde_json::json;
 
 use crate::workloads::schedulers::{each_runs, fan_out, on_virtual_time, shuffled};
-use crate::workloads::{hit, Run, Workload};
+use crate::workloads::{hit, Run, Workload, MS};
 
 pub const WORKLOADS: &[Workload] = &[
     each_runs("async_on_real_time", || on_real_time(fan_out(Async))),
@@ -25,6 +26,25 @@ pub const WORKLOADS: &[Workload] = &[
     each_runs("observe_on_threads", || on_real_time(across_threads)),
     each_runs("from_stream", || {
         on_virtual_time(|n| drop(from_stream(stream::iter(0..n)).subscribe(hit)))
+    }),
+    each_runs("merge_map_async", || {
+        on_tokio(|n| {
+            drop(
+                from_iter(0..n)
+                    .merge_map_async(call)
+                    .limit(64)
+                    .subscribe(hit),
+            )
+        })
+    }),
+    each_runs("concat_map_async", || {
+        on_tokio(|n| drop(from_iter(0..n).concat_map_async(call).subscribe(hit)))
+    }),
+    each_runs("pool_jobs", || on_real_time(pool_jobs)),
+    each_runs("spawn_pipeline", || Box::new(spawned)),
+    each_runs("async_on_driven_loop", || on_driven_loop(fan_out(Async))),
+    each_runs("frame_on_driven_loop", || {
+        on_driven_loop(fan_out(AnimationFrame))
     }),
     each_runs("marble_test", || Box::new(marble_test)),
     each_runs("replay_steps", || Box::new(replay_steps)),
@@ -50,6 +70,28 @@ fn on_tokio(mut program: impl FnMut(u64) + 'static) -> Run {
         .expect("a runtime");
     let host = runtime.block_on(async { TokioLoop::new() });
     Box::new(move |n| runtime.block_on(host.run(|| program(n))))
+}
+
+fn on_driven_loop(mut program: impl FnMut(u64) + 'static) -> Run {
+    let driven = DrivenLoop::new();
+    Box::new(move |n| {
+        driven.enter(|| program(n));
+        driven.frame(driven.now() + MS);
+    })
+}
+
+async fn call(i: u64) -> u64 {
+    i
+}
+
+fn pool_jobs(n: u64) {
+    let pool = Pool::new(2);
+    let jobs = from_iter(0..n).merge_map(move |i| of([i]).subscribe_on_pool(&pool));
+    jobs.limit(64).subscribe(hit);
+}
+
+fn spawned(n: u64) {
+    block_on_stream(spawn_pipeline(move || from_iter(0..n))).for_each(hit);
 }
 
 fn across_threads(n: u64) {
