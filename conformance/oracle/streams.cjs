@@ -52,6 +52,7 @@ const OPERATORS = {
       rx.pipe(
         rx.windowTime(s.ms, s.every, s.max_size, on),
         rx.mergeMap((window) => rx.concat(window.pipe(rx.startWith('open')), rx.of('close'))),
+        reportingEndsOnOpening,
       ),
       ['next', 'error', 'complete'],
     ),
@@ -148,6 +149,28 @@ function lettingGo(operator) {
       const left = new rx.Subject();
       return operator(source.pipe(rx.takeUntil(left))).pipe(rx.finalize(() => left.next(0)));
     });
+}
+
+/**
+ * Ours keeps its source until the call that hands a window out has returned. RxJS lets go at once.
+ * @type {Operator}
+ */
+function reportingEndsOnOpening(source) {
+  return new rx.Observable((subscriber) => {
+    let opening = false;
+    subscriber.add(() => opening && depart(14, 'let go of the source of a window that it was opening'));
+    const out = new rx.Subscriber({
+      next(value) {
+        opening = value === 'open';
+        subscriber.next(value);
+        opening = false;
+      },
+      error: subscriber.error.bind(subscriber),
+      complete: () => subscriber.complete(),
+    });
+    subscriber.add(out);
+    source.subscribe(out);
+  });
 }
 
 /** A whole number as it is, and anything else as 0. @param {unknown} value */

@@ -16,10 +16,15 @@ thread_local! {
 }
 
 /// Blocks until `is_ready`, which must arrange for its waker to be woken, or for `patience`.
-pub(crate) fn block_until(patience: Duration, mut is_ready: impl FnMut(&Waker) -> bool) {
+/// The caller has `waited` that long already.
+pub(crate) fn block_until(
+    patience: Duration,
+    waited: Duration,
+    mut is_ready: impl FnMut(&Waker) -> bool,
+) {
     let (began, waker) = (Instant::now(), this_thread());
     while !is_ready(&waker) && began.elapsed() < patience {
-        let sleep = HELP.get()(&waker, began.elapsed());
+        let sleep = HELP.get()(&waker, waited + began.elapsed());
         if !sleep.is_zero() {
             thread::park_timeout(sleep.min(patience.saturating_sub(began.elapsed())));
         }

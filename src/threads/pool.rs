@@ -16,7 +16,7 @@ use crate::line::Ticket;
 ///
 /// Work on a pool may subscribe on any pool, its own included. A thread that waits in a nested
 /// loop, or in `create` for room, runs other jobs meanwhile: those that such a loop has subscribed
-/// to, and after half a second any. So a job must not wait there with a lock that others need.
+/// to, and, once it has waited for half a second, any. So a job must not wait there with a lock that others need.
 ///
 /// Clones are handles to the same pool. Its threads end when the handles and the work have gone.
 ///

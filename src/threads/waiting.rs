@@ -36,7 +36,7 @@ impl<'a, T, E> InLine<'a, T, E> {
 
     pub(super) fn block(&mut self) {
         if !spins().any(|()| self.0.has_room()) {
-            block_until(Duration::MAX, |waker| self.poll_room(waker));
+            block_until(Duration::MAX, Duration::ZERO, |waker| self.poll_room(waker));
         }
     }
 }

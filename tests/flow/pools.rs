@@ -157,3 +157,15 @@ fn a_job_with_a_runtime_of_its_own_runs_no_stranger_inside_it() {
         .merge(looping.subscribe_on_pool(&pool));
     assert_eq!(run(both).len(), 6);
 }
+
+#[test]
+fn a_nested_loop_that_keeps_ticking_still_makes_way_for_a_job_that_it_needs() {
+    let pool = Pool::new(1);
+    let needed = of([7]).subscribe_on_pool(&pool);
+    let nested = of([needed]).map(|needed| {
+        let (sender, reply) = rx_scheduler::threads::channel(1);
+        thread::spawn(|| drop(EventLoop::new().run(|| needed.send_to(sender))));
+        all_on(&EventLoop::new(), reply.buffer_time(ms(1))).concat()
+    });
+    assert_eq!(run(nested.subscribe_on_pool(&pool)), [[7]]);
+}

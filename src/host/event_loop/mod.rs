@@ -207,7 +207,7 @@ impl EventLoop {
         let errands = &self.agenda.errands;
         while let Some(patience) = errands.poll_leavers(Waker::noop()) {
             let count = errands.leavers();
-            block_until(patience, |waker| {
+            block_until(patience, self.agenda.wakeups.waited(), |waker| {
                 errands.poll_leavers(waker).is_none() || errands.leavers() != count
             });
         }

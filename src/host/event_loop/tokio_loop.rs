@@ -186,7 +186,7 @@ impl TokioLoop {
         let (is_done, leaving) = (leaving == Some(None), leaving.flatten());
         // Other jobs would run inside this runtime, so only if one of them may be ours.
         let helping = match agenda.errands.busy_workers() > 0 {
-            true => HELP.get()(cx.waker(), Duration::ZERO),
+            true => HELP.get()(cx.waker(), agenda.wakeups.waited()),
             false => NEVER,
         };
         let patience = leaving.unwrap_or(NEVER).min(helping);

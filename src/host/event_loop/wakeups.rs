@@ -1,12 +1,12 @@
 //! Tasks that other threads can ask the loop to run.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::iter::from_fn;
 use std::rc::Rc;
 use std::sync::Arc;
 use std::task::Waker;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::inbox::Inbox;
 use crate::host::{block_until, Errands, Task};
@@ -16,6 +16,7 @@ pub(super) struct Wakeups {
     open: RefCell<BTreeMap<u64, Rc<dyn Task>>>,
     opened: Cell<u64>,
     inbox: Arc<Inbox>,
+    first_wait: OnceCell<Instant>,
     /// For a loop that blocks its thread. Nothing can resume a paused source while that one waits.
     paused: Option<Rc<Errands>>,
 }
@@ -26,6 +27,7 @@ impl Wakeups {
             open: RefCell::default(),
             opened: Cell::new(0),
             inbox: Arc::default(),
+            first_wait: OnceCell::new(),
             paused,
         })
     }
@@ -79,7 +81,14 @@ impl Wakeups {
 
     /// Blocks until a task has been woken, or none can be, or for `patience`.
     pub(super) fn block(&self, patience: Duration) {
-        block_until(patience, |waker| !self.park(waker) || self.is_empty());
+        block_until(patience, self.waited(), |waker| {
+            !self.park(waker) || self.is_empty()
+        });
+    }
+
+    /// Counted from the loop's first wait, since its timers may end each one while it is stuck.
+    pub(super) fn waited(&self) -> Duration {
+        self.first_wait.get_or_init(Instant::now).elapsed()
     }
 
     /// Has `driver` woken at the next change. Returns `false` if a wake-up is already waiting.
