@@ -34,8 +34,9 @@ fn the_menu_and_the_page_have_every_source_and_operator_of_the_interpreter() {
     for (complaint, group) in complaints.iter().zip(&menu().groups[1..]) {
         let complaint = complaint.to_string();
         let mut known = Vec::from_iter(complaint.split('`').skip(3).step_by(2));
-        // These two are test rigs, and would mislead under their names.
-        known.retain(|name| !["replay", "share"].contains(name));
+        // These are test rigs, with closures or subscribers built in, and would mislead under their names.
+        let rigs = "replay share share_replay group_by reduce filter_map tap_all";
+        known.retain(|name| rigs.split(' ').all(|rig| rig != *name));
         let mut offered = Vec::from_iter(group.snippets.iter().map(|snippet| snippet.title));
         known.sort();
         offered.sort();
