@@ -46,6 +46,7 @@
 mod debug;
 #[macro_use]
 mod trace;
+mod ambient;
 mod first_panic;
 #[cfg(feature = "futures")]
 pub mod futures;

@@ -2,17 +2,15 @@
 #![cfg_attr(not(feature = "threads"), allow(dead_code))]
 
 use std::cell::{Cell, RefCell};
-use std::mem::{replace, ManuallyDrop};
 use std::rc::Rc;
 use std::task::Waker;
 use std::time::{Duration, Instant};
 
-use crate::first_panic::with_guard;
+use crate::ambient::Ambient;
 
 thread_local! {
     /// Those of the loop that is running. Not a host's local, since a host may stand in front of it.
-    static RUNNING: RefCell<ManuallyDrop<Option<Rc<Errands>>>> =
-        const { RefCell::new(ManuallyDrop::new(None)) };
+    static RUNNING: Ambient<Errands> = const { Ambient::new() };
 }
 
 #[derive(Default)]
@@ -80,18 +78,11 @@ impl Drop for AwaitingReader {
 
 impl Errands {
     pub(crate) fn of_running_loop() -> Option<Rc<Self>> {
-        RUNNING.with_borrow(|running| Option::clone(running))
+        RUNNING.with(Ambient::get)
     }
 
     pub(super) fn enter<R>(self: &Rc<Self>, work: impl FnOnce() -> R) -> R {
-        struct Restore(Option<Rc<Errands>>);
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                let _left = RUNNING.with_borrow_mut(|it| replace(&mut **it, self.0.take()));
-            }
-        }
-        let before = RUNNING.with_borrow_mut(|it| it.replace(self.clone()));
-        with_guard(Some(Restore(before)), work)
+        Ambient::enter(&RUNNING, self, work)
     }
 
     pub(crate) fn keep_dormant(self: &Rc<Self>, waker: &Waker) -> Dormant {

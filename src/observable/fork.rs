@@ -14,7 +14,7 @@ use crate::host::{self, queue_microtask};
 use crate::line::Line;
 use crate::stack::with_room;
 use crate::subscription::{is_any_gate_closed, Behind, Container, Gate, Kind, Node, Spot, Stall};
-use crate::Subscription;
+use crate::{Subscription, SubscriptionGuard};
 
 /// How many values may queue for one subscriber while another has room.
 const MOST_QUEUED: usize = 1024;
@@ -55,6 +55,20 @@ impl Fork {
         feed.ignore_gates_above();
         feed.watch(move |_| weak.upgrade().iter().for_each(Self::stall_changed));
         fork
+    }
+
+    /// For a stream of streams, with `outer` as its first branch. The source's part stays open for
+    /// as long as `outer` does, or anybody else holds the lease.
+    pub(crate) fn leased(
+        outer: &Subscription,
+    ) -> (Rc<Self>, Subscription, Weak<SubscriptionGuard>) {
+        let feed = outer.child();
+        outer.remove(&feed);
+        let held = Rc::new(feed.clone().guard());
+        let (fork, lease) = (Self::new(&feed), Rc::downgrade(&held));
+        outer.add_teardown(move || drop(held));
+        fork.add(outer);
+        (fork, feed, lease)
     }
 
     pub(crate) fn add(self: &Rc<Self>, subscriber: &Subscription) {

@@ -68,19 +68,14 @@ pub(super) struct Feed {
 
 impl Feed {
     pub(super) fn new(outer: &Subscription) -> Rc<Self> {
-        let subscription = outer.child();
-        outer.remove(&subscription);
-        let lease = Rc::new(subscription.clone().guard());
-        let feed = Rc::new(Self {
-            fork: Fork::new(&subscription),
+        let (fork, subscription, lease) = Fork::leased(outer);
+        Rc::new(Self {
             subscription,
-            lease: Rc::downgrade(&lease),
+            lease,
+            fork,
             outer: Rc::downgrade(&Container::of(outer)),
             is_pausing: Cell::new(false),
-        });
-        outer.add_teardown(move || drop(lease));
-        feed.fork.add(outer);
-        feed
+        })
     }
 
     /// Whether `gate` stands behind the place where the groups come together again.

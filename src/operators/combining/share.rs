@@ -53,6 +53,16 @@ enum Unused {
     GoesOn,
 }
 
+impl Unused {
+    /// A source that could not be started again is paused, and not stopped.
+    fn resetting(can_restart: bool) -> Self {
+        match can_restart {
+            true => Self::Stops,
+            false => Self::Waits,
+        }
+    }
+}
+
 /// One subscription to the source. Subscribers hold this and not the hub, which holds them.
 struct Connection {
     fork: Rc<Fork>,
@@ -143,20 +153,20 @@ impl Connection {
 
 impl<S: Observable<Item: Clone, Error: Clone>> Share<S> {
     pub(super) fn new(source: S, copy: fn(&S) -> S) -> Self {
-        Self::of(Box::new(move || Some(copy(&source))), true, Unused::Stops)
+        Self::of(Box::new(move || Some(copy(&source))), true)
     }
 
     pub(crate) fn once(source: S) -> Self {
         let source = Cell::new(Some(source));
-        Self::of(Box::new(move || source.take()), false, Unused::Waits)
+        Self::of(Box::new(move || source.take()), false)
     }
 
-    fn of(source: Box<dyn Fn() -> Option<S>>, can_restart: bool, when_unused: Unused) -> Self {
+    fn of(source: Box<dyn Fn() -> Option<S>>, can_restart: bool) -> Self {
         Self(Rc::new(Shared {
             source,
             can_restart,
             memory: RefCell::default(),
-            when_unused: Cell::new(when_unused),
+            when_unused: Cell::new(Unused::resetting(can_restart)),
             current: Cell::new(None),
         }))
     }
@@ -258,7 +268,7 @@ impl<S: Observable<Item: Clone, Error: Clone>> ShareReplay<S> {
     #[doc(alias = "refCount")]
     pub fn reset_when_unused(self) -> Self {
         let shared = &self.0 .0;
-        let unused = [Unused::Waits, Unused::Stops][usize::from(shared.can_restart)];
+        let unused = Unused::resetting(shared.can_restart);
         shared.when_unused.set(unused);
         self
     }

@@ -51,7 +51,9 @@ pub(super) trait Collector<T, E>: 'static {
     fn added(&self) {}
     fn finish(&mut self, contents: Self::Contents);
     /// Ends a span that is empty only because the source is paused.
-    fn discard(&mut self, contents: Self::Contents);
+    fn discard(&mut self, contents: Self::Contents) {
+        self.finish(contents);
+    }
     fn end(self, open: impl Iterator<Item = Self::Contents>, ending: Result<(), E>);
 }
 

@@ -64,17 +64,9 @@ impl<S: Observable<Item: Clone, Error: Clone>, Sch: Scheduler> Observable for Wi
 
     fn attach(self, observer: impl Observer<Self::Item, S::Error>, subscription: &Subscription) {
         // The source and the timers go on while the stream of windows, or any one, needs them.
-        let feed = subscription.child();
-        subscription.remove(&feed);
-        let lease = Rc::new(feed.clone().guard());
-        let fork = Fork::new(&feed);
-        let windows = Windows {
-            out: Guarded::new(observer, subscription),
-            lease: Rc::downgrade(&lease),
-            fork: fork.clone(),
-        };
-        subscription.add_teardown(move || drop(lease));
-        fork.add(subscription);
+        let out = Guarded::new(observer, subscription);
+        let (fork, feed, lease) = Fork::leased(subscription);
+        let windows = Windows { out, lease, fork };
         collect_in_spans(self.source, self.plan, self.scheduler, windows, &feed);
     }
 }
@@ -146,10 +138,6 @@ where
     }
 
     fn finish(&mut self, window: Filling<T, E>) {
-        window.0.complete();
-    }
-
-    fn discard(&mut self, window: Filling<T, E>) {
         window.0.complete();
     }
 
