@@ -106,6 +106,12 @@ const OPERATORS = {
       const looks = ['next', 'error', 'complete'].map((kind) => [kind, () => subscriber.next(`saw ${kind}`)]);
       return source.pipe(rx.tap(Object.fromEntries(looks))).subscribe(subscriber);
     }),
+  map_async: (s, _on, _inner, { host }) => {
+    /** @param {unknown} value */
+    const call = (value) => settled(value, s.fails && value === whole(value) && whole(value) % 3 === 0, host);
+    if (s.how === 'merge') return rx.mergeMap(call, s.limit);
+    return s.how === 'concat' ? rx.concatMap(call) : rx.switchMap(call);
+  },
   take: (s) => rx.take(s.count),
   skip: (s) => rx.skip(s.count),
   start_with: (s) => rx.startWith(s.value),
@@ -171,6 +177,21 @@ function reportingEndsOnOpening(source) {
     subscriber.add(out);
     source.subscribe(out);
   });
+}
+
+/**
+ * A promise that has settled already. A real one would use Node's microtasks, and not the host's.
+ * @param {unknown} value
+ * @param {boolean} isRejected
+ * @param {World['host']} host
+ */
+function settled(value, isRejected, host) {
+  /** @type {(resolve: (value: unknown) => void, reject: (error: string) => void) => Promise<void>} */
+  const then = (resolve, reject) => {
+    host.setImmediate(() => (isRejected ? reject('refused') : resolve(value)));
+    return Promise.resolve();
+  };
+  return /** @type {PromiseLike<unknown>} */ (/** @type {unknown} */ ({ then }));
 }
 
 /** A whole number as it is, and anything else as 0. @param {unknown} value */

@@ -1,9 +1,11 @@
 //! Turning the JSON form of an observable into the library's.
 
+use std::future::ready;
 use std::num::NonZeroUsize;
 use std::rc::Rc;
 use std::time::Duration;
 
+use rx_scheduler::futures::FutureOperators;
 use rx_scheduler::host;
 use rx_scheduler::observable::Notification;
 use rx_scheduler::operators::{self, BackOff};
@@ -199,6 +201,24 @@ fn apply(operator: &Operator, source: Stream, world: &World) -> Stream {
             source.filter_map(half).boxed()
         }
         Operator::TapAll {} => tapped(source),
+        Operator::MapAsync { how, fails, limit } => {
+            called(source, *how, *fails, or_unlimited(*limit))
+        }
+    }
+}
+
+fn called(source: Stream, how: Flatten, fails: bool, limit: usize) -> Stream {
+    let attempt = |value: Value| match value.as_u64() {
+        Some(number) if number % 3 == 0 => ready(Err("refused".to_owned())),
+        _ => ready(Ok(value)),
+    };
+    match (how, fails) {
+        (Flatten::Merge, false) => source.merge_map_async(ready).limit(limit).boxed(),
+        (Flatten::Merge, true) => source.try_merge_map_async(attempt).limit(limit).boxed(),
+        (Flatten::Concat, false) => source.concat_map_async(ready).boxed(),
+        (Flatten::Concat, true) => source.try_concat_map_async(attempt).boxed(),
+        (Flatten::Switch, false) => source.switch_map_async(ready).boxed(),
+        (Flatten::Switch, true) => source.try_switch_map_async(attempt).boxed(),
     }
 }
 

@@ -223,6 +223,24 @@ pub enum Operator {
     FilterMap {},
     /// Sends `"saw next"`, `"saw error"` or `"saw complete"` before each notification.
     TapAll {},
+    /// Makes an async call that is ready at once with the value. If `fails`, it is the operator's
+    /// `try_` form, and a multiple of three is an error.
+    MapAsync {
+        how: Flatten,
+        fails: bool,
+        /// Only for `merge`.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        limit: Option<NonZeroUsize>,
+    },
+}
+
+/// Which of `merge_map_async`, `concat_map_async` and `switch_map_async`.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Flatten {
+    Merge,
+    Concat,
+    Switch,
 }
 
 impl Operator {

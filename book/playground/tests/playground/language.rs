@@ -35,7 +35,7 @@ fn the_menu_and_the_page_have_every_source_and_operator_of_the_interpreter() {
         let complaint = complaint.to_string();
         let mut known = Vec::from_iter(complaint.split('`').skip(3).step_by(2));
         // These are test rigs, with closures or subscribers built in, and would mislead under their names.
-        let rigs = "replay share share_replay group_by reduce filter_map tap_all";
+        let rigs = "replay share share_replay group_by reduce filter_map tap_all map_async";
         known.retain(|name| rigs.split(' ').all(|rig| rig != *name));
         let mut offered = Vec::from_iter(group.snippets.iter().map(|snippet| snippet.title));
         known.sort();

@@ -178,7 +178,7 @@ impl Generator {
     fn operator(&mut self, depth: u32) -> Value {
         let (on, ms) = (self.scheduler(), self.delay());
         let timed = |op: &str| json!({"op": op, "on": on, "ms": ms});
-        let mut operator = match self.rng.u32(..if depth > 0 { 29 } else { 21 }) {
+        let mut operator = match self.rng.u32(..if depth > 0 { 30 } else { 22 }) {
             0..=3 => timed(self.pick(["subscribe_on", "observe_on", "observe_on", "delay"])),
             4 | 5 => timed(self.pick(["debounce_time", "audit_time"])),
             6 | 7 => json!({
@@ -199,6 +199,10 @@ impl Generator {
             20 => json!({
                 "op": "share_replay", "ms": ms + self.delay(),
                 "size": self.rng.u32(1..4), "reset": self.rng.bool(),
+            }),
+            21 => json!({
+                "op": "map_async", "how": self.pick(["merge", "concat", "switch"]),
+                "fails": self.rng.bool(),
             }),
             _ => json!({
                 "op": self.pick([
@@ -281,6 +285,7 @@ fn options(operator: &Value) -> &'static [&'static str] {
         Some("retry" | "repeat" | "group_by") => &["ms"],
         Some("replay") => &["max_size", "window"],
         Some("merge_map" | "expand") => &["limit"],
+        Some("map_async") if operator["how"] == "merge" => &["limit"],
         Some("buffer_count") => &["step"],
         Some("share_replay") => &["window"],
         _ => &[],
