@@ -3,14 +3,14 @@
 
 use futures::{executor::block_on_stream, stream};
 use rx_scheduler::futures::from_stream;
-use rx_scheduler::host::{DrivenLoop, TokioLoop};
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
 use rx_scheduler::threads::{spawn_pipeline, Pool};
 use serde_json::json;
 
+use crate::hosts::{on_driven_loop, on_real_time, on_tokio};
 use crate::workloads::schedulers::{each_runs, fan_out, on_virtual_time, shuffled};
-use crate::workloads::{hit, Run, Workload, MS};
+use crate::workloads::{hit, Workload};
 
 pub const WORKLOADS: &[Workload] = &[
     each_runs("async_on_real_time", || on_real_time(fan_out(Async))),
@@ -56,28 +56,6 @@ pub const WORKLOADS: &[Workload] = &[
 fn bare_boxes(n: u64) {
     let mut boxes: Vec<_> = (0..n).map(|i| Some(Box::new([i; 9]))).collect();
     (0..n).for_each(|i| hit(boxes[shuffled(i, n) as usize].take()));
-}
-
-fn on_real_time(mut program: impl FnMut(u64) + 'static) -> Run {
-    let event_loop = EventLoop::new();
-    Box::new(move |n| event_loop.run(|| program(n)))
-}
-
-fn on_tokio(mut program: impl FnMut(u64) + 'static) -> Run {
-    let runtime = tokio::runtime::Builder::new_current_thread()
-        .enable_time()
-        .build()
-        .expect("a runtime");
-    let host = runtime.block_on(async { TokioLoop::new() });
-    Box::new(move |n| runtime.block_on(host.run(|| program(n))))
-}
-
-fn on_driven_loop(mut program: impl FnMut(u64) + 'static) -> Run {
-    let driven = DrivenLoop::new();
-    Box::new(move |n| {
-        driven.enter(|| program(n));
-        driven.frame(driven.now() + MS);
-    })
 }
 
 async fn call(i: u64) -> u64 {

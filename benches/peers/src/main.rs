@@ -2,6 +2,8 @@
 
 mod compare;
 mod contenders;
+mod everyday;
+mod hosts;
 mod interfaces;
 mod lateness;
 mod rows;

@@ -21,6 +21,9 @@ pub struct Row {
 pub const RXJS: &str = "RxJS";
 
 const TWICE: &[(Against, f64)] = &[(Against::Fastest, 2.0)];
+/// For a peer that spends much of its time on one clock read or one `push`, or does less than we must.
+const LEVEL: &[(Against, f64)] = &[(Against::Fastest, 1.0)];
+const A_FIFTH_MORE: &[(Against, f64)] = &[(Against::Fastest, 1.2)];
 const QUEUE: &[(Against, f64)] = &[(Against::Only(RXJS), 1.5), (Against::FastestInRust, 4.0)];
 const WITHIN_15_PERCENT: &[(Against, f64)] = &[(Against::Only("rxrust"), 1.0 / 1.15)];
 const WITHIN_50_PERCENT: &[(Against, f64)] = &[(Against::Only("crossbeam"), 1.0 / 1.5)];
@@ -96,6 +99,68 @@ pub const ROWS: &[Row] = &[
         "subject",
         1_000_000,
         WITHIN_15_PERCENT,
+    ),
+    row(
+        "Push back one of 10k deadlines",
+        "push_back",
+        200_000,
+        A_FIFTH_MORE,
+    ),
+    row(
+        "timeout on each of 10k subjects",
+        "idle_timeouts",
+        200_000,
+        LEVEL,
+    ),
+    row(
+        "debounce_time for each of 10k keys",
+        "debounce_keys",
+        200_000,
+        TWICE,
+    ),
+    row(
+        "delay of one burst, 200k",
+        "delay_all_at_once",
+        200_000,
+        TWICE,
+    ),
+    row("A stream in batches of 100", "batches", 200_000, LEVEL),
+    row("Calls, 64 at once: merge_map", "calls", 200_000, LEVEL),
+    row(
+        "Calls, 64 at once: merge_map_async",
+        "calls_async",
+        200_000,
+        TWICE,
+    ),
+    row(
+        "Calls, each with a timeout",
+        "calls_with_timeout",
+        200_000,
+        LEVEL,
+    ),
+    row(
+        "Calls, each with a retry",
+        "calls_with_retry",
+        200_000,
+        LEVEL,
+    ),
+    row(
+        "concat_map to two ready values",
+        "concat_map_pairs",
+        200_000,
+        TWICE,
+    ),
+    row(
+        "switch_map to a subject",
+        "switch_map_subject",
+        200_000,
+        TWICE,
+    ),
+    row(
+        "Subscribe, get one value, unsubscribe",
+        "subscribe_once",
+        200_000,
+        TWICE,
     ),
 ];
 

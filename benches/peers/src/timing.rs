@@ -24,7 +24,8 @@ pub struct Job {
 }
 
 pub fn all_workloads() -> impl Iterator<Item = Workload> {
-    workloads::all().chain(crate::interfaces::WORKLOADS.iter().copied())
+    let others = [crate::everyday::WORKLOADS, crate::interfaces::WORKLOADS];
+    workloads::all().chain(others.into_iter().flatten().copied())
 }
 
 fn workload(name: &str) -> Result<Workload> {

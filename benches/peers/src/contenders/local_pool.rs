@@ -3,7 +3,8 @@
 use futures::executor::{LocalPool, LocalSpawner};
 use futures::task::LocalSpawnExt;
 
-use super::{yield_now, Entry};
+use super::Entry;
+use crate::everyday::call;
 use crate::workloads::{hit, Run};
 
 pub const LOCAL_POOL: &[Entry] = &[
@@ -28,7 +29,7 @@ fn reschedule(spawner: &LocalSpawner, n: u64) {
     spawn(spawner, async move {
         for i in 0..n {
             hit(i);
-            yield_now().await;
+            call(0).await;
         }
     });
 }

@@ -1,13 +1,12 @@
 //! The Rust peers, each doing our workloads in its own fastest form.
 
+mod futures_util;
 mod local_pool;
 mod rx_core;
 mod rxrust;
 mod tokio;
 
-use std::future::poll_fn;
 use std::rc::Rc;
-use std::task::Poll;
 
 use futures::channel::oneshot;
 
@@ -20,6 +19,8 @@ pub const PEERS: &[(&str, &[Entry])] = &[
     ("tokio", tokio::TOKIO),
     ("DelayQueue", tokio::DELAY_QUEUE),
     ("LocalPool", local_pool::LOCAL_POOL),
+    ("futures", futures_util::FUTURES),
+    ("tokio-stream", futures_util::TOKIO_STREAM),
     ("rxrust", rxrust::RXRUST),
     ("rx_core", rx_core::RX_CORE),
     (
@@ -32,19 +33,6 @@ fn bare_channel(n: u64) {
     let (sender, receiver) = crossbeam_channel::bounded(1024);
     std::thread::spawn(move || (0..n).try_for_each(|i| sender.send(i)));
     receiver.into_iter().for_each(hit);
-}
-
-/// Goes to the back of the executor's queue. tokio's own `yield_now` also polls its drivers.
-async fn yield_now() {
-    let mut yielded = false;
-    let yield_once = poll_fn(|context| match std::mem::replace(&mut yielded, true) {
-        true => Poll::Ready(()),
-        false => {
-            context.waker().wake_by_ref();
-            Poll::Pending
-        }
-    });
-    yield_once.await;
 }
 
 /// Tells a waiting task when its last clone is dropped, more cheaply than joining every task.

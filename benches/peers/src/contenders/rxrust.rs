@@ -1,11 +1,14 @@
 //! rxrust in its `Local` context, which takes no locks. Its schedulers run on tokio.
 
+use std::convert::Infallible;
+
 use rxrust::prelude::*;
 use rxrust::scheduler::{LocalScheduler, Scheduler, Task, TaskState};
 use tokio::time::sleep;
 
 use super::tokio::{on_paused_time, on_real_time};
-use super::{yield_now, Done, Entry};
+use super::{Done, Entry};
+use crate::everyday::call;
 use crate::workloads::{hit, in_burst, scattered, MS, SUBSCRIBERS};
 
 pub const RXRUST: &[Entry] = &[
@@ -20,6 +23,9 @@ pub const RXRUST: &[Entry] = &[
     ("debounce_time", || on_paused_time(debounce)),
     ("map_filter_scan", || Box::new(map_filter_scan)),
     ("subject", || Box::new(subject)),
+    ("concat_map_pairs", || Box::new(concat_map_pairs)),
+    ("switch_map_subject", || Box::new(switch_map_subject)),
+    ("subscribe_once", || Box::new(subscribe_once)),
 ];
 
 async fn reschedule(n: u64) {
@@ -57,7 +63,7 @@ async fn arm_and_cancel(n: u64) {
     let arm = |i| LocalScheduler.schedule(async move { hit(i) }, Some(scattered(i)));
     let timers: Vec<_> = (0..n).map(arm).collect();
     timers.into_iter().for_each(Subscription::unsubscribe);
-    yield_now().await;
+    call(0).await;
     sleep(10_001 * MS).await;
 }
 
@@ -82,13 +88,13 @@ async fn feed(mut next: impl FnMut(u64), n: u64, wanted: fn(u64) -> bool) {
 }
 
 async fn delay(n: u64) {
-    let mut subject = Local::subject::<u64, std::convert::Infallible>();
+    let mut subject = Local::subject::<u64, Infallible>();
     subject.clone().delay(10 * MS).subscribe(hit);
     feed(|i| subject.next(i), n, |_| true).await;
 }
 
 async fn debounce(n: u64) {
-    let mut subject = Local::subject::<u64, std::convert::Infallible>();
+    let mut subject = Local::subject::<u64, Infallible>();
     subject.clone().debounce(3 * MS).subscribe(hit);
     feed(|i| subject.next(i), n, in_burst).await;
 }
@@ -102,9 +108,38 @@ fn map_filter_scan(n: u64) {
 }
 
 fn subject(n: u64) {
-    let mut subject = Local::subject::<u64, std::convert::Infallible>();
+    let mut subject = Local::subject::<u64, Infallible>();
     for _ in 0..SUBSCRIBERS {
         subject.clone().subscribe(hit);
     }
     (0..n / SUBSCRIBERS).for_each(|i| subject.next(i));
+}
+
+fn concat_map_pairs(n: u64) {
+    Local::from_iter(0..n / 2)
+        .concat_map(|i| Local::from_iter([i, i + 1]))
+        .subscribe(hit);
+}
+
+fn switch_map_subject(n: u64) {
+    let mut switches = Local::subject::<u64, Infallible>();
+    let mut values = Local::subject::<u64, Infallible>();
+    let inner = values.clone();
+    let latest = (switches.clone()).switch_map(move |i| inner.clone().map(move |value| value + i));
+    let subscription = latest.subscribe(hit);
+    for i in 0..n {
+        switches.next(i);
+        values.next(i);
+    }
+    subscription.unsubscribe();
+}
+
+fn subscribe_once(n: u64) {
+    let mut values = Local::subject::<u64, Infallible>();
+    for i in 0..n {
+        let even = values.clone().map(|i| i * 2).filter(|i| i % 2 == 0);
+        let subscription = even.subscribe(hit);
+        values.next(i);
+        subscription.unsubscribe();
+    }
 }

@@ -1,16 +1,19 @@
 //! tokio on one thread, which is its fastest way to do all of this.
 
+use std::collections::hash_map::{self, HashMap};
 use std::future::{poll_fn, Future};
 use std::pin::Pin;
-use std::task::Poll;
+use std::task::{Context, Poll, Waker};
+use std::time::Duration;
 
 use tokio::runtime::{Builder, LocalOptions};
 use tokio::task::{spawn_local, unconstrained};
-use tokio::time::sleep;
+use tokio::time::{sleep, Instant, Sleep};
 use tokio_util::time::DelayQueue;
 
-use super::{yield_now, Done, Entry};
-use crate::workloads::{hit, scattered, Run};
+use super::{Done, Entry};
+use crate::everyday::{call, gap_before, key, IDLE, KEYS, QUIET};
+use crate::workloads::{hit, scattered, Run, MS};
 
 pub const TOKIO: &[Entry] = &[
     ("queue_reschedule", || on_real_time(reschedule)),
@@ -25,11 +28,19 @@ pub const TOKIO: &[Entry] = &[
         on_paused_time(|n| Done::wait_for(move |done| sleepers(n, done)))
     }),
     ("observe_on", || on_real_time(channel)),
+    ("push_back", reset_sleeps),
+    ("idle_timeouts", reset_sleeps),
 ];
 
 pub const DELAY_QUEUE: &[Entry] = &[
     ("timers_arm_cancel", arm_and_cancel),
-    ("virtual_time", || on_paused_time(expire)),
+    ("virtual_time", || on_paused_time(|n| expire(n, scattered))),
+    ("delay_all_at_once", || {
+        on_paused_time(|n| expire(n, |_| 10 * MS))
+    }),
+    ("debounce_keys", || {
+        on_paused_time(|n| unconstrained(debounce_keys(n)))
+    }),
 ];
 
 pub fn on_real_time<F: Future<Output = ()> + 'static>(
@@ -64,7 +75,7 @@ fn on_runtime<F: Future<Output = ()> + 'static>(
 async fn reschedule(n: u64) {
     for i in 0..n {
         hit(i);
-        yield_now().await;
+        call(0).await;
     }
 }
 
@@ -97,15 +108,30 @@ fn sleepers(n: u64, done: Done) {
 }
 
 /// A `Sleep` joins the timer wheel when it is first polled, and leaves when it is dropped.
+fn arm(delay: Duration, context: &mut Context<'_>) -> Pin<Box<Sleep>> {
+    let mut timer = Box::pin(sleep(delay));
+    let _ = timer.as_mut().poll(context);
+    timer
+}
+
+/// Only the timers: no channel brings a value, and no task is woken for it.
+fn reset_sleeps() -> Run {
+    let (runtime, mut context) = (runtime(false), Context::from_waker(Waker::noop()));
+    let arm_all = async { Vec::from_iter((0..KEYS).map(|_| arm(IDLE, &mut context))) };
+    let mut timers = runtime.block_on(unconstrained(arm_all));
+    Box::new(move |n| {
+        runtime.block_on(async {
+            for i in 0..n {
+                timers[key(i)].as_mut().reset(Instant::now() + IDLE);
+                hit(i);
+            }
+        });
+    })
+}
+
 async fn arm_and_cancel_sleeps(n: u64) {
-    let arm_all = poll_fn(|context| {
-        let arm = |i| {
-            let mut timer = Box::pin(sleep(scattered(i)));
-            let _ = timer.as_mut().poll(context);
-            timer
-        };
-        Poll::Ready((0..n).map(arm).collect::<Vec<Pin<Box<_>>>>())
-    });
+    let arm_all =
+        poll_fn(|context| Poll::Ready(Vec::from_iter((0..n).map(|i| arm(scattered(i), context)))));
     drop(unconstrained(arm_all).await);
 }
 
@@ -132,12 +158,32 @@ fn arm_and_cancel() -> Run {
     })
 }
 
-async fn expire(n: u64) {
+async fn expire(n: u64, delay: impl Fn(u64) -> Duration) {
     let mut queue = DelayQueue::with_capacity(n as usize);
     for i in 0..n {
-        queue.insert(i, scattered(i));
+        queue.insert(i, delay(i));
     }
     while let Some(expired) = poll_fn(|context| queue.poll_expired(context)).await {
         hit(expired.into_inner());
+    }
+}
+
+async fn debounce_keys(n: u64) {
+    let (mut queue, mut latest) = (DelayQueue::new(), HashMap::new());
+    for i in 0..=n {
+        if let Some(gap) = (i == n).then_some(2 * QUIET).or(gap_before(i)) {
+            sleep(gap).await;
+            let mut context = Context::from_waker(Waker::noop());
+            while let Poll::Ready(Some(quiet)) = queue.poll_expired(&mut context) {
+                hit(latest.remove(quiet.get_ref()));
+            }
+        }
+        match latest.entry(key(i)) {
+            hash_map::Entry::Vacant(entry) => _ = entry.insert((queue.insert(key(i), QUIET), i)),
+            hash_map::Entry::Occupied(mut entry) => {
+                queue.reset(&entry.get().0, QUIET);
+                entry.get_mut().1 = i;
+            }
+        }
     }
 }

@@ -1,0 +1,41 @@
+//! Streams from the futures and tokio-stream crates, on tokio.
+
+use std::future::{ready, Future};
+
+use futures::{stream, StreamExt};
+use tokio::time::timeout;
+
+use super::tokio::on_real_time;
+use super::Entry;
+use crate::everyday::{call, flaky_call, BATCH, CALLS_AT_ONCE, IDLE};
+use crate::workloads::hit;
+
+pub const FUTURES: &[Entry] = &[
+    ("calls", || on_real_time(|n| side_by_side(n, call))),
+    ("calls_async", || on_real_time(|n| side_by_side(n, call))),
+    ("calls_with_timeout", || {
+        on_real_time(|n| side_by_side(n, |i| timeout(IDLE, call(i))))
+    }),
+    ("calls_with_retry", || {
+        on_real_time(|n| side_by_side(n, retry))
+    }),
+];
+
+pub const TOKIO_STREAM: &[Entry] = &[("batches", || on_real_time(batches))];
+
+async fn side_by_side<F: Future>(n: u64, call: impl FnMut(u64) -> F) {
+    let replies = stream::iter(0..n).map(call).buffer_unordered(CALLS_AT_ONCE);
+    replies.map(hit).for_each(ready).await;
+}
+
+async fn retry(i: u64) -> Result<u64, ()> {
+    match flaky_call(i, 0).await {
+        Err(()) => flaky_call(i, 1).await,
+        reply => reply,
+    }
+}
+
+async fn batches(n: u64) {
+    let batches = tokio_stream::StreamExt::chunks_timeout(stream::iter(0..n), BATCH, IDLE);
+    batches.map(hit).for_each(ready).await;
+}
