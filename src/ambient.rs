@@ -1,23 +1,25 @@
 //! A thread-local value that holds for the length of a call.
 
-use std::cell::RefCell;
-use std::mem::{replace, ManuallyDrop};
+use std::cell::Cell;
+use std::mem::ManuallyDrop;
 use std::rc::Rc;
 use std::thread::LocalKey;
 
-use crate::first_panic::with_guard;
+use crate::first_panic::finally;
 
 /// It is empty again before its thread ends, so it needs no destructor.
-pub(crate) struct Ambient<T>(RefCell<ManuallyDrop<Option<Rc<T>>>>);
+pub(crate) struct Ambient<T>(ManuallyDrop<Cell<Option<Rc<T>>>>);
 
 impl<T> Ambient<T> {
     pub(crate) const fn new() -> Self {
-        Self(RefCell::new(ManuallyDrop::new(None)))
+        Self(ManuallyDrop::new(Cell::new(None)))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn get(&self) -> Option<Rc<T>> {
-        Option::clone(&self.0.borrow())
+        let value = self.0.take()?;
+        self.0.set(Some(value.clone()));
+        Some(value)
     }
 
     /// Runs `work` with `value` in `key`, and then puts back what was there.
@@ -27,21 +29,7 @@ impl<T> Ambient<T> {
         value: &Rc<T>,
         work: impl FnOnce() -> R,
     ) -> R {
-        let before = key.with(|it| it.replace(Some(value.clone())));
-        with_guard(Some(Restore(key, before)), work)
-    }
-
-    #[inline]
-    fn replace(&self, value: Option<Rc<T>>) -> Option<Rc<T>> {
-        replace(&mut self.0.borrow_mut(), value)
-    }
-}
-
-struct Restore<T: 'static>(&'static LocalKey<Ambient<T>>, Option<Rc<T>>);
-
-impl<T> Drop for Restore<T> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        let _left = self.0.with(|it| it.replace(self.1.take()));
+        let before = key.with(|it| it.0.replace(Some(value.clone())));
+        finally(work, || drop(key.with(|it| it.0.replace(before))))
     }
 }

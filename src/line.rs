@@ -112,9 +112,34 @@ impl<T> Line<T> {
             None => self.stragglers.remove(&ticket)?,
         };
         self.len -= 1;
+        if self.len == 0 {
+            self.first_slot = self.next_ticket().0;
+            self.head = 0;
+            self.slots.clear();
+        }
         Some(entry)
     }
     // ANCHOR_END: remove
+
+    #[inline]
+    pub(crate) fn get(&self, ticket: Ticket) -> Option<&T> {
+        match ticket.0.checked_sub(self.first_slot) {
+            Some(position) => self.slots.get(usize::try_from(position).ok()?)?.as_ref(),
+            None => self.stragglers.get(&ticket),
+        }
+    }
+
+    /// The entry at the front.
+    #[inline]
+    pub(crate) fn front(&mut self) -> Option<&T> {
+        if !self.stragglers.is_empty() {
+            return self.stragglers.values().next();
+        }
+        while self.slots.get(self.head)?.is_none() {
+            self.head += 1;
+        }
+        self.slots[self.head].as_ref()
+    }
 
     /// Visits every entry from front to back, in time that follows the number of entries.
     #[inline(always)]

@@ -129,7 +129,11 @@ pub(crate) fn with_guard<R>(guard: Option<impl Sized>, work: impl FnOnce() -> R)
     if guard.is_none() {
         return work();
     }
+    finally(work, || drop(guard))
+}
+
+pub(crate) fn finally<R>(work: impl FnOnce() -> R, after: impl FnOnce()) -> R {
     let outcome = catch_unwind(AssertUnwindSafe(work));
-    drop(guard);
+    after();
     outcome.unwrap_or_else(|panic| wasm_bindgen::throw_val(panic.into_thrown()))
 }

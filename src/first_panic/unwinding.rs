@@ -24,3 +24,11 @@ pub(crate) fn protect(owner: &Rc<impl CleanUp>, work: impl FnOnce()) {
 pub(crate) fn with_guard<R>(_guard: Option<impl Sized>, work: impl FnOnce() -> R) -> R {
     work()
 }
+
+/// Runs `work`, then `after`, even after a panic. Unlike a destructor, it is sure to be inlined.
+#[inline(always)]
+pub(crate) fn finally<R>(work: impl FnOnce() -> R, after: impl FnOnce()) -> R {
+    let outcome = catch_unwind(super::AssertUnwindSafe(work));
+    after();
+    outcome.unwrap_or_else(|panic| resume_unwind(panic))
+}

@@ -9,7 +9,7 @@ use std::task::{Context, Poll};
 use futures_core::Stream;
 
 use crate::host::{poll_on_host, FirstPoll};
-use crate::observable::{on_behalf_of, shares_once, Observable, Observer, Subscriber};
+use crate::observable::{end, on_behalf_of, shares_once, Guarded, Observable, Observer};
 use crate::sources::{pump, Pull, Pulled};
 use crate::subscription::Container;
 use crate::Subscription;
@@ -107,18 +107,14 @@ impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T
 
     // ANCHOR: from_future
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        let out = Subscriber::new(observer, subscription);
+        let mut out = Some(Guarded::new(observer, subscription));
         let (mut future, sort) = (Box::pin(self.future), self.sort);
         let part = Container::of(subscription);
-        poll_on_host(subscription, FirstPoll::Microtask, move |cx, _| {
-            let output = on_behalf_of(&part, || future.as_mut().poll(cx));
-            match output.map(sort) {
-                Poll::Pending => {}
-                Poll::Ready(Err(error)) => out.error(error),
-                Poll::Ready(Ok(value)) => {
-                    out.next(value);
-                    out.complete();
-                }
+        poll_on_host(part.clone(), FirstPoll::Microtask, move |cx, _| {
+            if let Poll::Ready(output) = on_behalf_of(&part, || future.as_mut().poll(cx)) {
+                let Some(mut out) = out.take() else { return };
+                let ending = sort(output).map(|value| out.on_next(value));
+                end(out, ending);
             }
         });
     }

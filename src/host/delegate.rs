@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::task::Waker;
 use std::time::Duration;
 
-use super::{FrameId, Host, MicrotaskId, Task, TimerId};
+use super::{Agenda, FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::Subscription;
 
 /// A [`Host`] that passes every call on to another, except those whose methods you write.
@@ -100,6 +100,12 @@ pub trait Delegate: 'static {
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         self.inner().waker(task, until)
     }
+
+    /// It is not passed on, or the shortcuts would go round the delegate.
+    #[doc(hidden)]
+    fn agenda(&self) -> Option<&Agenda> {
+        None
+    }
 }
 
 impl<D: Delegate> Host for D {
@@ -141,5 +147,9 @@ impl<D: Delegate> Host for D {
 
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         Delegate::waker(self, task, until)
+    }
+
+    fn agenda(&self) -> Option<&Agenda> {
+        Delegate::agenda(self)
     }
 }

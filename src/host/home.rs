@@ -95,14 +95,19 @@ impl Drop for Tie {
 
 /// Has `stream` end when the current host shuts down, even if nothing of it is pending then.
 pub(crate) fn end_with_host(stream: &Subscription) {
-    let Some(context) = context::current_context() else {
-        return;
-    };
-    if has_shut_down() {
-        return stream.end_stream();
+    if let Some(dependent) = depend_on_host(stream) {
+        stream.add_teardown(move || drop(dependent));
     }
-    let dependent = depend(context.latest(), &Container::of(stream));
-    stream.add_teardown(move || drop(dependent));
+}
+
+/// The same, for as long as the result is kept.
+pub(crate) fn depend_on_host(stream: &Subscription) -> Option<Dependent> {
+    let context = context::current_context()?;
+    if has_shut_down() {
+        stream.end_stream();
+        return None;
+    }
+    Some(depend(context.latest(), &Container::of(stream)))
 }
 
 fn depend(context: &Rc<Context>, stream: &Rc<Container>) -> Dependent {
@@ -120,7 +125,7 @@ pub(super) fn refuse(task: &dyn Task) {
 }
 
 /// Takes a stream off its host's list, when the stream closes or is freed.
-struct Dependent(Weak<Context>, Ticket);
+pub(crate) struct Dependent(Weak<Context>, Ticket);
 
 impl Drop for Dependent {
     fn drop(&mut self) {
@@ -130,13 +135,16 @@ impl Drop for Dependent {
     }
 }
 
-/// Cancels work that will not be run. If that is because its host has gone, so do its streams.
-pub(crate) fn abandon(work: &(impl Node + ?Sized)) {
-    let streams = || work.links().end_streams();
+/// Cancels an action that will not be run. If that is because its host has gone, so do its streams.
+pub(crate) fn abandon(action: &impl Node) {
+    abandon_with(|| action.links().end_streams(), || action.unsubscribe());
+}
+
+pub(super) fn abandon_with(end_streams: impl FnOnce(), cancel: impl Fn()) {
     if has_shut_down() {
-        on_panic(streams, || work.unsubscribe());
+        on_panic(end_streams, &cancel);
     }
-    work.unsubscribe();
+    cancel();
 }
 
 /// Whether there is a current host, and one that runs things.

@@ -1,9 +1,8 @@
 //! The panic for when there is no host, which points at the user's line.
 
+use std::any::Any;
 use std::cell::Cell;
 use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
-
-use super::context;
 
 pub(crate) const NO_HOST: &str = "no host is running on this thread";
 
@@ -32,23 +31,20 @@ pub(crate) fn no_host(cause: &str) -> ! {
 #[inline(always)]
 #[track_caller]
 pub(crate) fn blame_caller<R>(work: impl FnOnce() -> R) -> R {
-    match HAS_CALLER.get() || context::life().is_some() {
-        true => work(),
-        false => catch_no_host(work),
+    let has_caller = HAS_CALLER.replace(true);
+    let outcome = catch_unwind(AssertUnwindSafe(work));
+    HAS_CALLER.set(has_caller);
+    match outcome {
+        Ok(result) => result,
+        Err(panic) => go_on(panic),
     }
 }
 
-#[inline(never)]
+#[cold]
 #[track_caller]
-fn catch_no_host<R>(work: impl FnOnce() -> R) -> R {
-    HAS_CALLER.set(true);
-    let outcome = catch_unwind(AssertUnwindSafe(work));
-    HAS_CALLER.set(false);
-    match outcome {
-        Ok(result) => result,
-        Err(panic) => match panic.downcast_ref::<String>() {
-            Some(message) if message.ends_with(FIX) => panic!("{message}"),
-            _ => resume_unwind(panic),
-        },
+fn go_on(panic: Box<dyn Any + Send>) -> ! {
+    match panic.downcast_ref::<String>() {
+        Some(message) if message.ends_with(FIX) && !HAS_CALLER.get() => panic!("{message}"),
+        _ => resume_unwind(panic),
     }
 }

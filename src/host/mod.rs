@@ -24,6 +24,8 @@ mod missing;
 mod once;
 #[cfg(any(feature = "futures", feature = "threads"))]
 mod polling;
+#[cfg(any(feature = "futures", feature = "threads"))]
+mod relay;
 #[cfg(feature = "futures")]
 mod stand_in;
 #[cfg(feature = "tracing")]
@@ -46,8 +48,11 @@ pub(crate) use errands::{Awaiting, Leaver, Leaving};
 pub(crate) use errands::{AwaitingReader, Errands};
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
+pub(crate) use event_loop::{restart_interval, shortcut, Agenda, Moment};
 pub use event_loop::{DrivenLoop, EventLoop};
-pub(crate) use home::{abandon, end_with_host, has_shut_down, is_running, Home, Tie};
+pub(crate) use home::{
+    abandon, depend_on_host, end_with_host, has_shut_down, is_running, Home, Tie,
+};
 pub use local::{local, Local};
 pub(crate) use missing::{blame_caller, no_host, NO_HOST};
 pub use once::{queue_microtask, request_frame, set_timeout};
@@ -142,6 +147,12 @@ pub trait Host: 'static {
     /// may share one run. The host keeps the task until `until` ends, and till then stays alive
     /// for as long as anybody holds the waker.
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker;
+
+    /// The loop of ours that this is, for its shortcuts.
+    #[doc(hidden)]
+    fn agenda(&self) -> Option<&Agenda> {
+        None
+    }
 }
 
 /// Names an interval of a [`Host`]. The three kinds of id are three types, so they cannot be

@@ -4,8 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::home::abandon_with;
 use super::{current, Host, Task};
 use crate::first_panic::with_guard;
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// Runs `work` once after `delay`.
@@ -136,6 +138,7 @@ impl<F: FnOnce() + 'static> Task for Once<F> {
     }
 
     fn abandon(&self) {
-        super::abandon(&*self.subscription.0);
+        let work = Container::of(&self.subscription);
+        abandon_with(|| work.end_streams_above(), || work.unsubscribe());
     }
 }

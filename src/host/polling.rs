@@ -2,13 +2,14 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::atomic::{fence, Ordering::Acquire};
 use std::sync::{Arc, Weak};
-use std::task::{Context, Wake, Waker};
+use std::task::{Context, Waker};
 
-use super::{current, Task};
+use super::relay::Relay;
+use super::{current, local, shortcut, Host, Local, MicrotaskId, Task};
 use crate::line::Ticket;
-use crate::subscription::{Container, Node};
-use crate::Subscription;
+use crate::subscription::{Container, Release};
 
 /// When the first poll comes.
 #[derive(Clone, Copy)]
@@ -20,92 +21,172 @@ pub(crate) enum FirstPoll {
     WakeUp,
 }
 
-/// Calls `poll` soon, and again after each wake-up, until `subscription` ends and drops it.
+/// Calls `poll` soon, and again after each wake-up, until `part` ends and drops it.
 /// `poll` also gets its own task, by which it can be called with no wake-up.
+#[inline]
 pub(crate) fn poll_on_host(
-    subscription: &Subscription,
+    part: Rc<Container>,
     first: FirstPoll,
     poll: impl FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static,
 ) {
     let poller = Rc::new(Poller {
         poll: RefCell::new(poll),
-        part: Container::of(subscription),
-        stage: Cell::new(Stage::Microtask(first, None)),
-        renewal: Cell::new(None),
+        part,
+        home: Pollers::here(),
+        turn: Cell::new(Turn::None),
+        was_reentered: Cell::new(false),
+        connection: Cell::new(None),
     });
-    let host = current();
-    let id = host.queue_microtask(poller.clone());
-    let withdrawal = poller.part.add_removable(move || host.cancel_microtask(id));
-    poller.stage.set(Stage::Microtask(first, withdrawal));
+    let id = poller.home.host.queue_microtask(poller.clone());
+    poller.turn.set(Turn::Microtask(id, first));
+    (poller.part).release_at_end(Rc::<Poller<_>>::downgrade(&poller), Ticket(0));
+}
+
+/// What the pollers of one host share.
+struct Pollers {
+    host: Rc<dyn Host>,
+    /// It goes from poll to poll, until a future keeps it.
+    spare: Cell<Option<(Arc<Relay>, Waker)>>,
+}
+
+impl Pollers {
+    #[inline]
+    fn here() -> Rc<Self> {
+        thread_local!(static POLLERS: Local<Pollers> = const { Local::new() });
+        local(&POLLERS, || {
+            let (host, spare) = (current(), Cell::new(None));
+            Rc::new(Self { host, spare })
+        })
+    }
+
+    #[inline]
+    fn lend(&self) -> (Arc<Relay>, Waker) {
+        self.spare.take().unwrap_or_else(|| {
+            let relay = Arc::<Relay>::default();
+            (relay.clone(), relay.into())
+        })
+    }
 }
 
 struct Poller<F> {
     poll: RefCell<F>,
     part: Rc<Container>,
-    stage: Cell<Stage>,
-    /// The `until` of the host's waker inside the relay, unless that is the first.
-    renewal: Cell<Option<Rc<Container>>>,
-}
-
-enum Stage {
-    /// With the teardown that withdraws the microtask.
-    Microtask(FirstPoll, Option<Ticket>),
-    /// It has woken itself for its first poll.
-    Waking(Arc<Relay>),
+    home: Rc<Pollers>,
+    turn: Cell<Turn>,
+    was_reentered: Cell<bool>,
     /// Weak, so that a future that keeps no waker, and so can never finish, keeps no loop alive.
-    Polled(Weak<Relay>),
+    /// The part is the `until` of the host's waker, unless that is the first.
+    connection: Cell<Option<(Weak<Relay>, Option<Rc<Container>>)>>,
 }
 
-/// A waker that can be held weakly.
-struct Relay(Waker);
-
-impl Wake for Relay {
-    fn wake(self: Arc<Self>) {
-        self.0.wake_by_ref();
-    }
+/// The run that it has asked for, by other means than the host's waker.
+#[derive(Clone, Copy)]
+enum Turn {
+    None,
+    Microtask(MicrotaskId, FirstPoll),
+    WakeUp(Ticket),
 }
 
 impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Poller<F> {
-    fn register(self: &Rc<Self>, until: Rc<Container>) -> Arc<Relay> {
-        Arc::new(Relay(current().waker(self.clone(), &Subscription(until))))
+    #[inline]
+    fn poll(self: &Rc<Self>, waker: &Waker) {
+        let (mut poll, task): (_, Rc<dyn Task>) = (self.poll.borrow_mut(), self.clone());
+        (self.part).protect(|| poll(&mut Context::from_waker(waker), &task));
+        if self.was_reentered.take() {
+            waker.wake_by_ref();
+        }
     }
 
-    /// For when nobody holds the last waker any more.
-    fn renew(self: &Rc<Self>) -> Arc<Relay> {
-        let until = Container::of(&Subscription(self.part.clone()).child());
-        if let Some(spent) = self.renewal.replace(Some(until.clone())) {
+    fn wake(self: &Rc<Self>) {
+        if !self.wake_here() {
+            let (relay, waker) = self.home.lend();
+            self.connect(&relay);
+            waker.wake();
+        }
+    }
+
+    // ANCHOR: lend
+    /// Polls with a borrowed waker, and troubles the host for one only if the future keeps it.
+    #[inline]
+    fn poll_unconnected(self: &Rc<Self>) {
+        let (relay, waker) = self.home.lend();
+        self.poll(&waker);
+        let is_kept = Arc::strong_count(&relay) > 2;
+        // Whoever has dropped the waker may have used it first.
+        fence(Acquire);
+        if !is_kept && (self.part.is_closed() || relay.was_woken() && self.wake_here()) {
+            relay.reset();
+            self.home.spare.set(Some((relay, waker)));
+        } else if !self.part.is_closed() {
+            self.connect(&relay);
+        }
+    }
+    // ANCHOR_END: lend
+
+    /// Joins the line of wake-ups from the loop's own thread, if the host is one of our loops.
+    #[inline]
+    fn wake_here(self: &Rc<Self>) -> bool {
+        let Some(agenda) = shortcut(&*self.home.host) else {
+            return false;
+        };
+        self.turn.set(Turn::WakeUp(agenda.wake(self.clone())));
+        true
+    }
+
+    fn connect(self: &Rc<Self>, relay: &Arc<Relay>) {
+        // Where nobody holds the last waker any more, its registration must not pile up.
+        let last = self.connection.take();
+        let until = last.as_ref().map(|_| self.part.child());
+        let handle = until.as_ref().unwrap_or(&self.part).handle();
+        relay.connect(current().waker(self.clone(), &handle));
+        self.connection.set(Some((Arc::downgrade(relay), until)));
+        if let Some((_, Some(spent))) = last {
             spent.unsubscribe();
         }
-        self.register(until)
+    }
+
+    #[inline]
+    fn connected(&self) -> Option<Arc<Relay>> {
+        let connection = self.connection.take()?;
+        let relay = connection.0.upgrade();
+        self.connection.set(Some(connection));
+        relay
+    }
+
+    #[inline]
+    fn cancel_wake(&self, ticket: Ticket) {
+        (self.home.host.agenda().iter()).for_each(|it| it.cancel_wake(ticket));
     }
 }
 
 impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Task for Poller<F> {
     fn execute(self: Rc<Self>) {
-        let relay = match self.stage.replace(Stage::Polled(Weak::new())) {
-            Stage::Microtask(first, withdrawal) => {
-                withdrawal
-                    .into_iter()
-                    .for_each(|it| self.part.remove_teardown(it));
-                let relay = self.register(self.part.clone());
-                if matches!(first, FirstPoll::WakeUp) {
-                    relay.0.wake_by_ref();
-                    return self.stage.set(Stage::Waking(relay));
-                }
-                relay
-            }
-            Stage::Waking(relay) => relay,
-            Stage::Polled(relay) => relay.upgrade().unwrap_or_else(|| self.renew()),
-        };
-        self.stage.set(Stage::Polled(Arc::downgrade(&relay)));
-        let (waker, task): (_, Rc<dyn Task>) = (Waker::from(relay), self.clone());
-        match self.poll.try_borrow_mut() {
-            Ok(mut poll) => (self.part).protect(|| poll(&mut Context::from_waker(&waker), &task)),
-            Err(_running) => waker.wake(),
+        if self.poll.try_borrow_mut().is_err() {
+            return self.was_reentered.set(true);
+        }
+        // This run may have come by another way than the wake-up that it asked for.
+        match self.turn.replace(Turn::None) {
+            Turn::Microtask(_, FirstPoll::WakeUp) => return self.wake(),
+            Turn::WakeUp(ticket) => self.cancel_wake(ticket),
+            _ => {}
+        }
+        match self.connected() {
+            Some(relay) => self.poll(&relay.into()),
+            None => self.poll_unconnected(),
         }
     }
 
     fn abandon(&self) {
         self.part.end_stream();
+    }
+}
+
+impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Release for Poller<F> {
+    fn release(&self, _: Ticket) {
+        match self.turn.replace(Turn::None) {
+            Turn::None => {}
+            Turn::Microtask(id, _) => self.home.host.cancel_microtask(id),
+            Turn::WakeUp(ticket) => self.cancel_wake(ticket),
+        }
     }
 }

@@ -108,9 +108,7 @@ impl Role {
         }
         self.host.real.get_or_init(super::current);
         for stream in from_fn(|| self.context.dependents.borrow_mut().pop_front()) {
-            stream
-                .upgrade()
-                .inspect(|it| end_with_host(&Subscription(it.clone())));
+            stream.upgrade().inspect(|it| end_with_host(&it.handle()));
         }
         let numbers = Vec::from_iter(self.host.entries.borrow().keys().copied());
         numbers.into_iter().for_each(|it| self.host.pass_on(it));

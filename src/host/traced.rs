@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use super::{Delegate, FrameId, Host, MicrotaskId, Task, TimerId};
+use super::{Agenda, Delegate, FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::trace::requests;
 
 const TIMER: &str = "timer";
@@ -74,6 +74,10 @@ impl<C: 'static> Traced<C> {
 impl<C: 'static> Delegate for Traced<C> {
     fn inner(&self) -> &dyn Host {
         &*self.inner
+    }
+
+    fn agenda(&self) -> Option<&Agenda> {
+        self.inner.agenda()
     }
 
     fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {

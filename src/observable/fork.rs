@@ -13,7 +13,7 @@ use crate::first_panic::FirstPanic;
 use crate::host::{self, queue_microtask};
 use crate::line::Line;
 use crate::stack::with_room;
-use crate::subscription::{is_any_gate_closed, Behind, Container, Gate, Kind, Node, Spot, Stall};
+use crate::subscription::{is_any_gate_closed, Behind, Container, Gate, Kind, Spot, Stall};
 use crate::{Subscription, SubscriptionGuard};
 
 /// How many values may queue for one subscriber while another has room.
@@ -103,7 +103,7 @@ impl Fork {
     }
 
     fn soon(self: &Rc<Self>, work: fn(&Rc<Self>)) {
-        let (this, feed) = (self.clone(), Subscription(self.gate.part().clone()));
+        let (this, feed) = (self.clone(), self.gate.part().handle());
         feed.adopt(queue_microtask(move || work(&this)));
     }
 

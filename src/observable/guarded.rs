@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::{BoxObserver, Observer};
+use super::Observer;
 use crate::host::Tie;
-use crate::subscription::{Container, Node};
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// An observer that gets nothing once its subscription has closed, closes it after an ending,
@@ -81,6 +81,7 @@ impl<O> Guarded<O> {
         &self.subscription
     }
 
+    #[inline(always)]
     fn end(self, notify: impl FnOnce(O)) {
         if !self.is_closed() {
             self.subscription.protect(|| {
@@ -96,17 +97,14 @@ debug_only!(Guarded<O> {});
 /// A guarded observer for a source that can be pushed from anywhere. Whoever pushes, it runs on the
 /// host that it was subscribed on, and so do the operators behind it and the streams they start.
 #[inline]
-pub(super) fn pushable<T: 'static, E: 'static>(
-    observer: impl Observer<T, E>,
-    subscription: &Subscription,
-) -> BoxObserver<T, E> {
+pub(super) fn pushable<O>(observer: O, subscription: &Subscription) -> AtHome<Guarded<O>> {
     let observer = Guarded::new(observer, subscription);
     let home = Tie::here(observer.subscription.clone());
-    BoxObserver::new(AtHome { observer, home })
+    AtHome { observer, home }
 }
 
 // ANCHOR: at_home
-struct AtHome<O> {
+pub(super) struct AtHome<O> {
     observer: O,
     home: Tie,
 }

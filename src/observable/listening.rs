@@ -26,5 +26,8 @@ pub(super) fn listeners(part: &Rc<Container>) -> impl Iterator<Item = Rc<Contain
 /// Notes that `part` has a source that would not wait for it to subscribe again.
 #[inline]
 pub(crate) fn note_listener(part: &Rc<Container>) {
-    listeners(part).for_each(|it| it.start_listening());
+    part.start_listening();
+    if let Some(patron) = PATRON.with(Ambient::get) {
+        patron.start_listening();
+    }
 }

@@ -1,6 +1,6 @@
 //! Turning re-entrant calls into a queue.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{OnceCell, RefCell, RefMut};
 use std::collections::VecDeque;
 
 use super::RUN_AHEAD;
@@ -9,74 +9,85 @@ use crate::stack::with_room;
 use crate::subscription::{Behind, Gate};
 
 /// Handles one message at a time, with sole access to its own state.
-pub(crate) trait Recipient {
-    type Message;
-    fn receive(&mut self, message: Self::Message);
+pub(crate) trait Recipient<M> {
+    fn receive(&mut self, message: M);
 }
 
 /// Lets shared handles reach a [`Recipient`] without ever re-entering it.
-pub(crate) struct Mailbox<R: Recipient> {
-    /// Out of the cell while it is receiving, so that no borrow is held while user code runs.
-    recipient: Cell<Option<R>>,
-    waiting: RefCell<VecDeque<R::Message>>,
+pub(crate) struct Mailbox<M, R: ?Sized> {
+    /// Made when something first re-enters, which in most streams is never.
+    waiting: OnceCell<Box<RefCell<VecDeque<M>>>>,
     /// Pauses an iterator that the recipient has started, and that is sending to it.
     gate: Option<Gate>,
+    /// Borrowed while it is receiving. Nobody insists on it, so user code cannot cause a panic here.
+    recipient: RefCell<R>,
 }
 
-impl<R: Recipient> Mailbox<R> {
+impl<M, R> Mailbox<M, R> {
+    #[inline]
+    pub(crate) fn new(recipient: R, gate: Option<Gate>) -> Self {
+        Self {
+            waiting: OnceCell::new(),
+            gate,
+            recipient: RefCell::new(recipient),
+        }
+    }
+}
+
+impl<M, R: Recipient<M> + ?Sized> Mailbox<M, R> {
     /// Delivers `message` now, or after the ones before it if the recipient is busy.
     #[inline(always)]
-    pub(crate) fn send(&self, message: R::Message) {
+    pub(crate) fn send(&self, message: M) {
+        self.send_as(|message| message, message);
+    }
+
+    /// The same for `kind(contents)`. It is compiled for that kind alone, so nothing has to match.
+    #[inline(always)]
+    pub(crate) fn send_as<C>(&self, kind: impl FnOnce(C) -> M, contents: C) {
         // One subject may feed another, and that a third, to any depth.
         with_room(
             #[inline(always)]
-            || self.deliver(message),
+            || self.deliver(kind, contents),
         );
     }
 
     #[inline(always)]
-    fn deliver(&self, message: R::Message) {
-        let Some(mut recipient) = self.recipient.take() else {
-            self.waiting.borrow_mut().push_back(message);
-            return self.pause_if_behind();
+    fn deliver<C>(&self, kind: impl FnOnce(C) -> M, contents: C) {
+        let Ok(mut recipient) = self.recipient.try_borrow_mut() else {
+            return self.keep(kind(contents));
         };
-        let mut failure = FirstPanic::default();
-        failure.catch(|| recipient.receive(message));
-        if !self.waiting.borrow().is_empty() {
-            return self.catch_up(recipient, failure);
+        let (mut failure, target) = (FirstPanic::default(), &mut *recipient);
+        failure.catch(
+            #[inline(always)]
+            move || target.receive(kind(contents)),
+        );
+        if failure.has_failed() || self.waiting() > 0 {
+            self.catch_up(recipient, failure);
         }
-        self.recipient.set(Some(recipient));
-        failure.resume();
     }
 
     #[cold]
-    fn catch_up(&self, mut recipient: R, mut failure: FirstPanic) {
-        while let Some(message) = self.next_waiting() {
-            failure.catch(|| recipient.receive(message));
-        }
-        self.recipient.set(Some(recipient));
-        failure.catch(|| self.gate.iter().for_each(Gate::open));
-        failure.resume();
-    }
-
-    #[cold]
-    fn pause_if_behind(&self) {
-        if self.waiting.borrow().len() as u64 >= RUN_AHEAD {
+    fn keep(&self, message: M) {
+        let waiting = self.waiting.get_or_init(Box::default);
+        waiting.borrow_mut().push_back(message);
+        if self.waiting() as u64 >= RUN_AHEAD {
             self.gate.iter().for_each(|gate| gate.close(Behind::Burst));
         }
     }
 
-    pub(crate) fn new(recipient: R, gate: Option<Gate>) -> Self {
-        Self {
-            recipient: Cell::new(Some(recipient)),
-            waiting: RefCell::default(),
-            gate,
+    #[cold]
+    fn catch_up(&self, mut recipient: RefMut<'_, R>, mut failure: FirstPanic) {
+        while let Some(message) = self.next_waiting() {
+            failure.catch(|| recipient.receive(message));
         }
+        drop(recipient);
+        failure.catch(|| self.gate.iter().for_each(Gate::open));
+        failure.resume();
     }
 
     /// Makes whatever is sent during `work` wait until it has returned.
     pub(crate) fn hold(&self, work: impl FnOnce()) {
-        let Some(recipient) = self.recipient.take() else {
+        let Ok(recipient) = self.recipient.try_borrow_mut() else {
             return work();
         };
         let mut failure = FirstPanic::default();
@@ -85,19 +96,17 @@ impl<R: Recipient> Mailbox<R> {
     }
 
     /// Shows the recipient to `look`, unless it is busy. `look` must not run user code.
+    #[inline(always)]
     pub(crate) fn peek<V>(&self, look: impl FnOnce(&mut R) -> V) -> Option<V> {
-        let mut recipient = self.recipient.take()?;
-        let seen = look(&mut recipient);
-        self.recipient.set(Some(recipient));
-        Some(seen)
+        Some(look(&mut *self.recipient.try_borrow_mut().ok()?))
     }
 
+    #[inline(always)]
     pub(crate) fn waiting(&self) -> usize {
-        self.waiting.borrow().len()
+        self.waiting.get().map_or(0, |it| it.borrow().len())
     }
 
-    #[inline]
-    fn next_waiting(&self) -> Option<R::Message> {
-        self.waiting.borrow_mut().pop_front()
+    fn next_waiting(&self) -> Option<M> {
+        self.waiting.get()?.borrow_mut().pop_front()
     }
 }

@@ -10,7 +10,7 @@ use super::{note_listener, BoxObserver, Observable, Observer};
 use crate::first_panic::FirstPanic;
 use crate::host::blame_caller;
 use crate::line::{Line, Ticket};
-use crate::subscription::{Container, Kind};
+use crate::subscription::{Container, Kind, Release};
 use crate::Subscription;
 
 /// An observable that is fed by hand. Each subscriber gets the values pushed after it joined.
@@ -63,7 +63,13 @@ impl<T: Clone, E: Clone> Drop for Feeder<T, E> {
     }
 }
 
-type Inbox<T, E> = Mailbox<Box<SubjectState<T, E>>>;
+type Inbox<T, E> = Mailbox<Message<T, E>, SubjectState<T, E>>;
+
+impl<T: Clone, E: Clone> Release for Inbox<T, E> {
+    fn release(&self, ticket: Ticket) {
+        self.send_as(Message::Leave, ticket);
+    }
+}
 
 struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
     observers: Line<(BoxObserver<T, E>, Rc<Container>)>,
@@ -76,22 +82,19 @@ struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
 enum Message<T, E> {
     Next(T),
     End(Result<(), E>),
-    /// Boxed, so that a small value travels in registers.
-    Join(Box<(BoxObserver<T, E>, Subscription)>),
+    Join((BoxObserver<T, E>, Rc<Container>)),
     Leave(Ticket),
     /// Nobody can push any more.
     Unfed,
 }
 
-impl<T: Clone, E: Clone> Recipient for Box<SubjectState<T, E>> {
-    type Message = Message<T, E>;
-
-    #[inline]
+impl<T: Clone, E: Clone> Recipient<Message<T, E>> for SubjectState<T, E> {
+    #[inline(always)]
     fn receive(&mut self, message: Message<T, E>) {
         match message {
             Message::Next(value) => self.deliver(&value),
             Message::End(ending) => self.end(ending),
-            Message::Join(joiner) => self.join(joiner.0, &joiner.1),
+            Message::Join((observer, part)) => self.join(observer, part),
             Message::Leave(ticket) => drop(self.observers.remove(ticket)),
             Message::Unfed => self.drop_observers(),
         }
@@ -121,20 +124,16 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
         drop(std::mem::take(&mut self.observers));
     }
 
-    fn join(&mut self, observer: BoxObserver<T, E>, subscription: &Subscription) {
+    #[inline]
+    fn join(&mut self, observer: BoxObserver<T, E>, part: Rc<Container>) {
         if let Some(ending) = &self.ending {
             return observer.end(ending.clone());
         }
         if !self.is_fed {
             return;
         }
-        let ticket = (self.observers).push_back((observer, Container::of(subscription)));
-        let inbox = self.inbox.clone();
-        subscription.add_teardown(move || {
-            if let Some(inbox) = inbox.upgrade() {
-                inbox.send(Message::Leave(ticket));
-            }
-        });
+        part.release_at_end(self.inbox.clone(), self.observers.next_ticket());
+        self.observers.push_back((observer, part));
     }
 }
 
@@ -143,12 +142,12 @@ impl<T: Clone, E: Clone> Subject<T, E> {
     pub fn new() -> Self {
         let inbox = Rc::new_cyclic(|inbox| {
             Mailbox::new(
-                Box::new(SubjectState {
+                SubjectState {
                     observers: Line::new(),
                     ending: None,
                     is_fed: true,
                     inbox: inbox.clone(),
-                }),
+                },
                 None,
             )
         });
@@ -162,7 +161,7 @@ impl<T: Clone, E: Clone> Subject<T, E> {
     pub fn next(&self, value: T) {
         blame_caller(
             #[inline(always)]
-            || self.inbox.send(Message::Next(value)),
+            || self.inbox.send_as(Message::Next, value),
         );
     }
 
@@ -183,11 +182,12 @@ impl<T: Clone, E: Clone> Observable for Subject<T, E> {
     type Item = T;
     type Error = E;
 
+    #[inline]
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        let observer = pushable(observer, subscription);
-        self.inbox
-            .send(Message::Join(Box::new((observer, subscription.clone()))));
-        note_listener(&Container::of(subscription));
+        let observer = BoxObserver::new(pushable(observer, subscription));
+        let part = Container::of(subscription);
+        self.inbox.send_as(Message::Join, (observer, part.clone()));
+        note_listener(&part);
     }
 
     fn into_source(self) -> Self {

@@ -6,9 +6,10 @@ use std::rc::Rc;
 
 use super::guarded::pushable;
 use super::mailbox::{Mailbox, Recipient};
-use super::{BoxObserver, Notification, Observer};
+use super::{end, Notification, Observer};
 use crate::host::blame_caller;
-use crate::subscription::{Container, Gate, Node};
+use crate::line::Ticket;
+use crate::subscription::{Container, Gate, Release};
 use crate::Subscription;
 
 /// A handle to one observer, which timers and other callbacks can share by cloning it.
@@ -32,52 +33,63 @@ use crate::Subscription;
 /// EventLoop::new().run(|| greeting.subscribe(|text| println!("{text}")));
 /// # assert_eq!(*OUT.lock().unwrap(), ["now", "and later"]);
 /// ```
-pub struct Subscriber<T: 'static, E: 'static = Infallible>(Rc<Shared<T, E>>);
+pub struct Subscriber<T: 'static, E: 'static = Infallible>(Rc<Erased<T, E>>);
 
-struct Shared<T: 'static, E: 'static> {
-    mailbox: Mailbox<Destination<T, E>>,
+type Erased<T, E> = Shared<T, E, dyn Recipient<Notification<T, E>>>;
+
+/// The observer is in the same allocation, at its end.
+struct Shared<T, E, R: ?Sized> {
     subscription: Subscription,
     /// The same subscription, in the form that is quick to ask.
     container: Rc<Container>,
+    mailbox: Mailbox<Notification<T, E>, R>,
 }
 
-struct Destination<T, E>(Option<BoxObserver<T, E>>);
+struct Destination<O>(Option<O>);
 
-impl<T: 'static, E: 'static> Recipient for Destination<T, E> {
-    type Message = Notification<T, E>;
-
+impl<T, E, O: Observer<T, E>> Recipient<Notification<T, E>> for Destination<O> {
     #[inline]
     fn receive(&mut self, notification: Notification<T, E>) {
-        let ending = match (notification, &mut self.0) {
-            (_, None) => return,
-            (Notification::Next(value), Some(observer)) => return observer.on_next(value),
-            (Notification::Error(error), _) => Err(error),
-            (Notification::Complete, _) => Ok(()),
-        };
-        if let Some(observer) = self.0.take() {
-            observer.end(ending);
+        match (notification, &mut self.0) {
+            (_, None) => {}
+            (Notification::Next(value), Some(observer)) => observer.on_next(value),
+            (Notification::Error(error), _) => self.end(Err(error)),
+            (Notification::Complete, _) => self.end(Ok(())),
         }
+    }
+}
+
+impl<O> Destination<O> {
+    #[inline(never)]
+    fn end<T, E>(&mut self, ending: Result<(), E>)
+    where
+        O: Observer<T, E>,
+    {
+        if let Some(observer) = self.0.take() {
+            end(observer, ending);
+        }
+    }
+}
+
+/// By now the guard lets nothing through, so an ending merely drops the observer.
+impl<T: 'static, E: 'static, O: Observer<T, E>> Release for Shared<T, E, Destination<O>> {
+    fn release(&self, _: Ticket) {
+        self.mailbox.send(Notification::Complete);
     }
 }
 
 impl<T, E> Subscriber<T, E> {
     /// Shares `observer`. It is dropped when `subscription` closes, and an ending closes that.
     pub fn new(observer: impl Observer<T, E>, subscription: &Subscription) -> Self {
-        let observer = pushable(observer, subscription);
         let container = Container::of(subscription);
-        let gate = Gate::new(container.clone());
+        let destination = Destination(Some(pushable(observer, &container.handle())));
         let shared = Rc::new(Shared {
-            mailbox: Mailbox::new(Destination(Some(observer)), Some(gate)),
+            mailbox: Mailbox::new(destination, Some(Gate::new(container.clone()))),
             subscription: subscription.clone(),
             container,
         });
-        let weak = Rc::downgrade(&shared);
-        // By now the guard lets nothing through, so an ending merely drops the observer.
-        subscription.add_teardown(move || {
-            if let Some(shared) = weak.upgrade() {
-                Self(shared).complete();
-            }
-        });
+        let keeper = Rc::downgrade(&shared);
+        shared.container.release_at_end(keeper, Ticket(0));
         Self(shared)
     }
 
@@ -119,6 +131,11 @@ impl<T, E> Subscriber<T, E> {
     /// The stream's subscription, to give it teardowns and children.
     pub fn subscription(&self) -> &Subscription {
         &self.0.subscription
+    }
+
+    #[inline]
+    pub(crate) fn part(&self) -> &Rc<Container> {
+        &self.0.container
     }
 
     /// Sends either ending.

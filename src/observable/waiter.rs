@@ -5,7 +5,7 @@ use std::rc::{Rc, Weak};
 
 use crate::host::{AwaitingReader, Errands, Tie};
 use crate::stack::with_room;
-use crate::subscription::{Behind, Container, Gate, Kind, Node, Spot, Stall};
+use crate::subscription::{Behind, Container, Gate, Kind, Spot, Stall};
 use crate::{Subscription, SubscriptionGuard};
 
 /// A source makes one when it first has to wait, and uses it each time.
@@ -25,7 +25,7 @@ impl Waiter {
             waiting: RefCell::default(),
         });
         let weak = Rc::downgrade(&waiter);
-        Subscription(part.clone()).add_teardown(move || Self::give_up(&weak));
+        part.handle().add_teardown(move || Self::give_up(&weak));
         waiter
     }
 
@@ -150,10 +150,10 @@ impl Subscription {
 
 /// Has one wait further up for the whole line at `part`, which would otherwise move at every value.
 fn hold_line(part: Rc<Container>) {
-    let (gate, part) = (Gate::new(part.clone()), Subscription(part));
+    let (gate, part) = (Gate::new(part.clone()), part.handle());
     // Only gates above the part count, so it looks from the next one up.
     if let Some(above) = gate.part().parent() {
-        let waiting = Subscription(above).child();
+        let waiting = above.handle().child();
         part.adopt(waiting.clone());
         gate.close_with(Behind::Busy, 0);
         when_open(&waiting.clone(), Kind::Stream, move || {

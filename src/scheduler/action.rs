@@ -82,11 +82,15 @@ where
         }
     }
 
-    /// A running action can sometimes be rescheduled without asking anybody.
+    /// An action can often be rescheduled with the interval that it has, or with no place at all.
     #[inline(always)]
     fn shortcut(&self, delay: Duration) -> Option<Stage> {
         match self.stage.get() {
             Stage::Ticking(id) if self.can_keep(id, delay) => {
+                Some(Stage::Pending(Place::Timer(id)))
+            }
+            Stage::Pending(Place::Timer(id)) | Stage::Ticking(id) if !delay.is_zero() => {
+                let id = host::restart_interval(self.policy.host()?, id, delay)?;
                 Some(Stage::Pending(Place::Timer(id)))
             }
             Stage::Running if delay.is_zero() && self.policy.would_run_next() => Some(Stage::Again),

@@ -78,7 +78,7 @@ impl<S: 'static> Action<S> {
 impl<S: 'static> From<Action<S>> for Subscription {
     #[inline]
     fn from(action: Action<S>) -> Self {
-        Self(action.0)
+        Self::to_action(action.0)
     }
 }
 

@@ -109,7 +109,7 @@ pub trait Scheduler: Clone + 'static {
     fn schedule_after(&self, delay: Duration, work: impl FnOnce() + 'static) -> Subscription {
         let once = Once::new(self.policy(), work);
         once.schedule(delay);
-        Subscription(once)
+        Subscription::to_action(once)
     }
 
     /// Runs `work` with `state` after `delay`. The work gets its own action, to schedule again.

@@ -111,6 +111,16 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Node for Once<F, P> {
         self.release();
     }
 
+    fn restart(&self, delay: Duration) -> bool {
+        let (Stage::Placed(Place::Timer(id)), Some(host)) = (self.stage.get(), self.policy.host())
+        else {
+            return false;
+        };
+        let id = host::restart_interval(host, id, delay);
+        id.inspect(|id| self.stage.set(Stage::Placed(Place::Timer(*id))))
+            .is_some()
+    }
+
     #[inline]
     fn links(&self) -> &Links {
         &self.links

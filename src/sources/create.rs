@@ -39,14 +39,14 @@ impl<T: 'static, E: 'static, F: FnOnce(Subscriber<T, E>) + 'static> Observable f
         let looping = part.clone();
         let observer = forward(observer, move |out, value| {
             // A loop that takes no notice of a gate can be stopped only by stopping its thread.
-            if is_any_gate_closed() && looping.is_starting.get() {
+            if is_any_gate_closed() && looping.flags.is_starting.get() {
                 looping.catch_up(true);
             }
             out.on_next(value);
         });
-        part.is_starting.set(true);
+        part.flags.is_starting.set(true);
         (self.0)(Subscriber::new(observer, subscription));
-        part.is_starting.set(false);
+        part.flags.is_starting.set(false);
     }
 }
 

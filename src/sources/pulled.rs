@@ -39,13 +39,17 @@ pub(crate) fn pump<T: 'static, E: 'static>(
         has_started: false,
         errands: None,
     };
-    poll_on_host(subscription, FirstPoll::WakeUp, move |cx, task| {
-        // Only the first poll is sure to come from its own loop.
-        if !std::mem::replace(&mut pump.has_started, true) {
-            pump.errands = Errands::of_running_loop().inspect(|it| pump.source.start(it));
-        }
-        pump.poll(cx, task);
-    });
+    poll_on_host(
+        Container::of(subscription),
+        FirstPoll::WakeUp,
+        move |cx, task| {
+            // Only the first poll is sure to come from its own loop.
+            if !std::mem::replace(&mut pump.has_started, true) {
+                pump.errands = Errands::of_running_loop().inspect(|it| pump.source.start(it));
+            }
+            pump.poll(cx, task);
+        },
+    );
 }
 
 struct Pump<S, T, O> {
@@ -68,9 +72,10 @@ impl<S, T: 'static, O> Pump<S, T, O> {
         S: Pull<T, E>,
         O: Observer<T, E>,
     {
-        while let Some(out) = self.out.as_mut().filter(|out| !out.is_closed()) {
-            let held = self.held.take().map(|it| Poll::Ready(Pulled::Value(it)));
-            let value = match held.unwrap_or_else(|| self.source.pull(cx)) {
+        let Some(out) = &mut self.out else { return };
+        let mut held = self.held.take().map(|it| Poll::Ready(Pulled::Value(it)));
+        while !out.is_closed() {
+            let value = match held.take().unwrap_or_else(|| self.source.pull(cx)) {
                 Poll::Pending => return self.sent = 0,
                 Poll::Ready(Pulled::End(ending)) => return self.end(ending),
                 Poll::Ready(Pulled::Value(value)) => value,

@@ -5,17 +5,35 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::iter::successors;
 use std::rc::{Rc, Weak};
 
+use super::family::Parents;
 use super::gate::Gates;
+use super::members::Members;
 use super::stall::Watch;
-use super::{Links, Node, Subscription};
+use super::{Handle, Node, Subscription};
 use crate::first_panic::{protect, CleanUp, FirstPanic};
-#[cfg(any(feature = "futures", feature = "threads"))]
-use {super::links::Member, crate::line::Ticket};
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
 #[derive(Default)]
 pub(crate) struct Container {
-    closed: Cell<bool>,
+    pub(crate) flags: Flags,
+    pub(super) members: RefCell<Members>,
+    pub(super) parents: RefCell<Parents>,
+    /// The part that it is a part of, or for a whole stream, that it was added to.
+    parent: RefCell<Weak<Container>>,
+    pub(super) gates: OnceCell<Box<Gates>>,
+    pub(super) watch: OnceCell<Box<Watch>>,
+    /// The whole stream, unless this is it.
+    stream: Option<Weak<Container>>,
+    /// Where the whole stream's subscription was made. A copy, since a part can outlive the whole.
+    #[cfg(feature = "tracing")]
+    pub(super) at: Cell<crate::trace::fields::At>,
+    #[cfg(feature = "tracing")]
+    pub(super) report: OnceCell<Box<super::links::Report>>,
+}
+
+#[derive(Default)]
+pub(crate) struct Flags {
+    pub(super) closed: Cell<bool>,
     /// Whether an observer has been tied to it.
     has_observer: Cell<bool>,
     /// Whether a panic has ended the stream. Only the whole stream knows.
@@ -30,50 +48,56 @@ pub(crate) struct Container {
     is_inner: Cell<bool>,
     /// Whether the closure of a `create` is running for it, and so may be in a loop.
     pub(crate) is_starting: Cell<bool>,
-    links: Links,
-    /// The part that it is a part of, or for a whole stream, that it was added to.
-    parent: RefCell<Weak<Container>>,
-    pub(super) gates: OnceCell<Box<Gates>>,
-    pub(super) watch: OnceCell<Box<Watch>>,
-    /// The whole stream, unless this is it.
-    stream: Option<Weak<Container>>,
-    /// Where the whole stream's subscription was made. A copy, since a part can outlive the whole.
-    #[cfg(feature = "tracing")]
-    pub(super) at: Cell<crate::trace::fields::At>,
 }
 
 impl Container {
     /// The container that `subscription` is a handle to. An action gets one that shares its fate.
     #[inline]
     pub(crate) fn of(subscription: &Subscription) -> Rc<Self> {
-        let container = subscription.0.clone().into_container();
-        container.unwrap_or_else(|| Self::standing_in_for(subscription))
+        match &subscription.0 {
+            Handle::Part(part) => part.clone(),
+            Handle::Action(action) => Self::standing_in_for(action),
+        }
     }
 
     #[cold]
-    fn standing_in_for(action: &Subscription) -> Rc<Self> {
-        let (container, weak) = (Rc::<Self>::default(), Rc::downgrade(&action.0));
-        let handle = Subscription(container.clone());
+    fn standing_in_for(action: &Rc<dyn Node>) -> Rc<Self> {
+        let (container, weak) = (Rc::<Self>::default(), Rc::downgrade(action));
+        let handle = container.handle();
         handle.add_teardown(move || weak.upgrade().iter().for_each(|it| it.unsubscribe()));
-        action.add(handle);
+        Subscription::to_action(action.clone()).adopt(handle);
         container
     }
 
-    /// A container for a new part of the same stream as `parent`.
-    #[inline]
-    pub(crate) fn within(parent: &Subscription) -> Rc<Self> {
-        let parent = Self::of(parent);
-        let stream = parent
-            .stream
-            .clone()
-            .unwrap_or_else(|| Rc::downgrade(&parent));
-        Rc::new(Self {
-            stream: Some(stream),
-            parent: Rc::downgrade(&parent).into(),
-            #[cfg(feature = "tracing")]
-            at: parent.at.clone(),
-            ..Self::default()
-        })
+    #[inline(always)]
+    pub(crate) fn handle(self: &Rc<Self>) -> Subscription {
+        Subscription(Handle::Part(self.clone()))
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_closed(&self) -> bool {
+        self.flags.closed.get()
+    }
+
+    #[inline(always)]
+    pub(super) fn new_part(self: &Rc<Self>) -> Rc<Self> {
+        let mut part = Rc::<Self>::default();
+        if let Some(part) = Rc::get_mut(&mut part) {
+            part.stream = Some(self.stream.clone().unwrap_or_else(|| Rc::downgrade(self)));
+            part.parent = Rc::downgrade(self).into();
+            trace!(part.at.set(self.at.get()));
+        }
+        part
+    }
+
+    /// Makes a part that has ended as good as new, if that is quickly done.
+    #[inline(always)]
+    pub(super) fn reopen(&mut self) -> bool {
+        let is_spent = self.is_closed() && self.gates.get().is_none() && self.watch.get().is_none();
+        if is_spent {
+            self.flags = Flags::default();
+        }
+        is_spent
     }
 
     /// Runs `work`, and ends the whole stream if it panics.
@@ -84,12 +108,12 @@ impl Container {
 
     #[inline]
     pub(crate) fn note_observer(&self) {
-        self.has_observer.set(true);
+        self.flags.has_observer.set(true);
     }
 
     /// Whether it stands for a stream or a part of one, and is not just a user's collection.
     pub(super) fn is_stream(&self) -> bool {
-        self.has_observer.get() || self.stream.is_some()
+        self.flags.has_observer.get() || self.stream.is_some()
     }
 
     #[cold]
@@ -104,22 +128,6 @@ impl Container {
     }
 }
 
-#[cfg(any(feature = "futures", feature = "threads"))]
-impl Container {
-    /// Like `add_teardown`, for one that is soon not needed. Returns `None` if it has run.
-    pub(crate) fn add_removable(&self, teardown: impl FnOnce() + 'static) -> Option<Ticket> {
-        if self.is_closed() {
-            teardown();
-            return None;
-        }
-        Some(self.links.push(Member::Teardown(Box::new(teardown))))
-    }
-
-    pub(crate) fn remove_teardown(&self, ticket: Ticket) {
-        drop(self.links.remove(ticket));
-    }
-}
-
 const LONGEST_CHAIN: usize = 256;
 
 /// What back-pressure needs to know of the tree.
@@ -128,7 +136,8 @@ impl Container {
     #[inline]
     pub(crate) fn path(self: &Rc<Self>) -> impl Iterator<Item = Rc<Self>> {
         successors(Some(self.clone()), |part| {
-            part.parent().filter(|_| !part.ignores_gates_above.get())
+            part.parent()
+                .filter(|_| !part.flags.ignores_gates_above.get())
         })
     }
 
@@ -144,51 +153,56 @@ impl Container {
 
     /// Makes a whole stream heed the gates of `parent`, as a source inside a `create` should.
     pub(super) fn follow(self: &Rc<Self>, parent: &Subscription) {
-        if !self.has_observer.get() || self.stream.is_some() || self.parent().is_some() {
+        if !self.flags.has_observer.get() || self.stream.is_some() || self.parent().is_some() {
             return;
         }
-        let Some(parent) = parent.0.clone().into_container() else {
+        let Some(parent) = parent.as_part() else {
             return;
         };
         // Neither a circle nor a chain that would be slow to walk.
         let mut above = parent.ancestors().enumerate();
         if above.all(|(depth, it)| depth < LONGEST_CHAIN && !Rc::ptr_eq(&it, self)) {
-            self.parent.replace(Rc::downgrade(&parent));
+            self.parent.replace(Rc::downgrade(parent));
         }
     }
 
     pub(super) fn stop_following(&self, parent: &Subscription) {
-        let is_it = |it: Rc<Self>| std::ptr::addr_eq(Rc::as_ptr(&it), Rc::as_ptr(&parent.0));
+        let is_it = |it: Rc<Self>| parent.as_part().is_some_and(|part| Rc::ptr_eq(part, &it));
         if self.stream.is_none() && self.parent().is_some_and(is_it) {
             self.parent.take();
         }
     }
 
     pub(crate) fn ignore_gates_above(&self) {
-        self.ignores_gates_above.set(true);
+        self.flags.ignores_gates_above.set(true);
     }
 
     pub(crate) fn heed_gates_above(&self) {
-        self.ignores_gates_above.set(false);
+        self.flags.ignores_gates_above.set(false);
     }
 
     #[inline]
     pub(crate) fn note_inner(&self) {
-        self.is_inner.set(true);
+        self.flags.is_inner.set(true);
     }
 
     #[inline]
     pub(crate) fn listens(&self) -> bool {
-        self.listens.get()
+        self.flags.listens.get()
     }
 
     pub(crate) fn is_inner(&self) -> bool {
-        self.is_inner.get()
+        self.flags.is_inner.get()
     }
 
     #[inline]
     pub(crate) fn start_listening(self: &Rc<Self>) {
-        self.ancestors().find(|part| part.listens.replace(true));
+        if !self.flags.listens.replace(true) {
+            let mut above = self.parent();
+            while let Some(part) = above.filter(|it| !it.flags.listens.replace(true)) {
+                above = part.parent();
+            }
+        }
     }
 }
 
@@ -196,29 +210,9 @@ impl CleanUp for Container {
     fn clean_up(&self) {
         #[cfg(feature = "threads")]
         match self.stream.as_ref().and_then(Weak::upgrade) {
-            Some(stream) => stream.has_panicked.set(true),
-            None => self.has_panicked.set(true),
+            Some(stream) => stream.flags.has_panicked.set(true),
+            None => self.flags.has_panicked.set(true),
         }
         self.end_stream();
-    }
-}
-
-impl Node for Container {
-    #[inline]
-    fn is_closed(&self) -> bool {
-        self.closed.get()
-    }
-
-    fn close(&self) {
-        self.closed.set(true);
-    }
-
-    fn links(&self) -> &Links {
-        &self.links
-    }
-
-    #[inline]
-    fn into_container(self: Rc<Self>) -> Option<Rc<Self>> {
-        Some(self)
     }
 }

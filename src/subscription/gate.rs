@@ -75,6 +75,7 @@ impl Gate {
     }
 
     // ANCHOR: gate
+    #[inline]
     pub(crate) fn close(&self, behind: Behind) {
         if self.behind.get() != Some(behind) {
             self.lift();
@@ -197,6 +198,7 @@ impl Gates {
 }
 
 impl Container {
+    #[inline]
     fn gates(&self) -> &Gates {
         self.gates.get_or_init(Box::default)
     }
@@ -210,11 +212,12 @@ impl Container {
 
     // ANCHOR: closed_gate
     /// The nearest part, from this one up, at which a source must wait.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn closed_gate(self: &Rc<Self>, kind: Kind) -> Option<Rc<Self>> {
-        if !is_any_gate_closed() {
-            return None;
-        }
+        is_any_gate_closed().then(|| self.nearest_closed_gate(kind))?
+    }
+
+    fn nearest_closed_gate(self: &Rc<Self>, kind: Kind) -> Option<Rc<Self>> {
         self.closed_gates(kind).next()
     }
 
@@ -223,7 +226,7 @@ impl Container {
         let mut slack = 0;
         self.path().filter(move |part| {
             let stops = part.stops(kind, slack);
-            slack = slack.max(part.slack.get().into());
+            slack = slack.max(part.flags.slack.get().into());
             stops
         })
     }

@@ -1,15 +1,18 @@
 //! Cancellation, teardown and pausing.
 
 mod container;
+mod family;
 mod gate;
 mod guard;
 mod links;
+mod members;
 #[cfg(feature = "tracing")]
 mod origin;
 mod stall;
 
 use std::fmt;
 use std::rc::Rc;
+use std::time::Duration;
 
 use crate::first_panic::{on_panic, CleanUp};
 pub(crate) use container::Container;
@@ -18,7 +21,8 @@ pub(crate) use gate::Remote;
 pub(crate) use gate::{closed_gate_count, is_any_gate_closed, Behind, Gate, Kind, Spot, SLACK};
 pub use guard::SubscriptionGuard;
 pub(crate) use links::Links;
-use links::Member;
+use members::Member;
+pub(crate) use members::Release;
 pub(crate) use stall::Stall;
 
 /// A handle that cancels some work and releases what it holds.
@@ -44,9 +48,16 @@ pub(crate) use stall::Stall;
 /// ```
 #[derive(Clone)]
 #[doc(alias = "SubscriptionLike", alias = "Unsubscribable")]
-pub struct Subscription(pub(crate) Rc<dyn Node>);
+pub struct Subscription(Handle);
 
-/// What a subscription is a handle to. An action is one, so its handle needs no allocation.
+#[derive(Clone)]
+enum Handle {
+    /// A stream, a part of one, or a user's collection.
+    Part(Rc<Container>),
+    Action(Rc<dyn Node>),
+}
+
+/// An action as its subscription sees it. It is the action itself, so a handle needs no allocation.
 pub(crate) trait Node {
     fn is_closed(&self) -> bool;
     /// Stops the node's own work, and leaves its links alone.
@@ -61,13 +72,13 @@ pub(crate) trait Node {
             self.links().end(|| self.close());
         }
     }
+    /// Moves a timer that has not fired to `delay` from now, if that can be done in place.
+    fn restart(&self, _delay: Duration) -> bool {
+        false
+    }
     /// Called before it closes, while its links still hold its tag.
     #[cfg(feature = "tracing")]
     fn report_closing(&self) {}
-    /// The node itself, if it is a container.
-    fn into_container(self: Rc<Self>) -> Option<Rc<Container>> {
-        None
-    }
 }
 
 impl Subscription {
@@ -77,14 +88,17 @@ impl Subscription {
     pub fn new() -> Self {
         let container = Rc::<Container>::default();
         trace!(container.at.set(Some(std::panic::Location::caller())));
-        Self(container)
+        Self(Handle::Part(container))
     }
 
     /// Whether it has been cancelled, or its work has ended for good.
     #[inline]
     #[doc(alias = "closed")]
     pub fn is_closed(&self) -> bool {
-        self.0.is_closed()
+        match &self.0 {
+            Handle::Part(part) => part.is_closed(),
+            Handle::Action(action) => action.is_closed(),
+        }
     }
 
     /// Cancels the work, leaves every parent, then ends children and runs teardowns in the order
@@ -95,14 +109,17 @@ impl Subscription {
     /// If a teardown panics, the others still run and then the first panic goes on.
     #[inline]
     pub fn unsubscribe(&self) {
-        self.0.unsubscribe();
+        match &self.0 {
+            Handle::Part(part) => part.unsubscribe(),
+            Handle::Action(action) => action.unsubscribe(),
+        }
     }
 
     /// Ties `child` to this subscription, to end with it. A child that ends first leaves, so a
     /// long-lived parent does not pile up finished work. A stream that is added pauses with it too.
     pub fn add(&self, child: impl Into<Subscription>) {
         let child = child.into();
-        if let Some(stream) = child.0.clone().into_container() {
+        if let Some(stream) = child.as_part() {
             stream.follow(self);
         }
         self.adopt(child);
@@ -113,7 +130,7 @@ impl Subscription {
         if self.is_closed() {
             child.unsubscribe();
         } else if !child.is_closed() {
-            links::adopt(&self.0, child.0);
+            self.container().adopt(&child);
         }
     }
 
@@ -123,14 +140,14 @@ impl Subscription {
         if self.is_closed() {
             teardown();
         } else {
-            self.0.links().push(Member::Teardown(Box::new(teardown)));
+            self.container().push(Member::Teardown(Box::new(teardown)));
         }
     }
 
     /// Unties a child without ending it.
     pub fn remove(&self, child: &Subscription) {
-        links::disown(&self.0, &*child.0);
-        if let Some(stream) = child.0.clone().into_container() {
+        self.container().disown(child.container());
+        if let Some(stream) = child.as_part() {
             stream.stop_following(self);
         }
     }
@@ -139,10 +156,9 @@ impl Subscription {
     ///
     /// A source closes the subscription that it was given when it ends. An operator that outlives
     /// its source therefore gives the source a child. Whatever pauses a subscription pauses its parts.
+    #[inline]
     pub fn child(&self) -> Subscription {
-        let child = Self(Container::within(self));
-        self.adopt(child.clone());
-        child
+        Self(Handle::Part(Container::of(self).child()))
     }
 
     /// A part whose sources go on, however far behind the stream's consumer is. It is for a
@@ -157,7 +173,7 @@ impl Subscription {
     /// operator that picks values by when they come, which a pause would change.
     pub fn patient_child(&self) -> Subscription {
         let child = self.child();
-        Container::of(&child).slack.set(SLACK);
+        Container::of(&child).flags.slack.set(SLACK);
         child
     }
 
@@ -176,6 +192,33 @@ impl Subscription {
     #[cold]
     pub(crate) fn end_stream(&self) {
         Container::of(self).end_stream();
+    }
+
+    #[inline(always)]
+    pub(crate) fn to_action(action: Rc<dyn Node>) -> Self {
+        Self(Handle::Action(action))
+    }
+
+    #[inline]
+    pub(crate) fn restart(&self, delay: Duration) -> bool {
+        matches!(&self.0, Handle::Action(action) if action.restart(delay))
+    }
+
+    #[inline(always)]
+    fn as_part(&self) -> Option<&Rc<Container>> {
+        match &self.0 {
+            Handle::Part(part) => Some(part),
+            Handle::Action(_) => None,
+        }
+    }
+
+    /// What holds its parents and members.
+    #[inline]
+    fn container(&self) -> &Rc<Container> {
+        match &self.0 {
+            Handle::Part(part) => part,
+            Handle::Action(action) => action.links().container(),
+        }
     }
 }
 

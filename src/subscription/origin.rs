@@ -8,12 +8,12 @@ impl Subscription {
     /// Where the stream was subscribed to.
     #[inline]
     pub(crate) fn at(&self) -> At {
-        self.0.clone().into_container()?.at.get()
+        self.as_part()?.at.get()
     }
 
     /// For a subscription that the library has made on a user's behalf. Later children inherit it.
     pub(crate) fn set_at(&self, at: At) {
-        if let Some(container) = self.0.clone().into_container() {
+        if let Some(container) = self.as_part() {
             container.at.set(at);
         }
     }

@@ -12,7 +12,6 @@ use super::pipe::{self, Ending, Pipe};
 use super::runner::{self, Start, Turn};
 use crate::host::{self, EventLoop};
 use crate::observable::Observable;
-use crate::subscription::Node;
 use crate::Subscription;
 
 /// How long a job runs before others on its thread get a turn.

@@ -9,7 +9,7 @@ use super::job::with_worker;
 use super::pipe::{Key, Pipe};
 use super::waiting::{may_block, spins, wait_for_room};
 use crate::observable::{stateful, Guarded, Observable};
-use crate::subscription::{Behind, Container, Gate, Node, Remote};
+use crate::subscription::{Behind, Container, Gate, Remote};
 use crate::Subscription;
 
 /// How far a worker lets timers and futures overfill its channel before it stops its loop for them.
@@ -68,7 +68,7 @@ impl<T: 'static, E: 'static> Outlet<T, E> {
         source: impl Observable<Item = T, Error = E>,
         slot: EndingSlot<E>,
     ) {
-        let subscription = Subscription(self.stream().clone());
+        let subscription = self.stream().handle();
         let end = move |_, ending| slot.set(Some(ending));
         let observer = stateful(self.clone(), |this, value| this.send(value), end);
         subscription

@@ -7,7 +7,7 @@ use super::pipe::Ending;
 use super::sender::{Fate, Sender};
 use crate::host::{self, Task};
 use crate::observable::Observable;
-use crate::subscription::{Container, Node};
+use crate::subscription::Container;
 use crate::Subscription;
 
 #[track_caller]
@@ -28,7 +28,11 @@ pub(super) fn subscribe<S: Observable>(
 }
 
 fn finish<T, E>(sender: Sender<T, E>, ending: Option<Result<(), E>>, stream: &Weak<Container>) {
-    let has_panicked = || stream.upgrade().is_some_and(|it| it.has_panicked.get());
+    let has_panicked = || {
+        stream
+            .upgrade()
+            .is_some_and(|it| it.flags.has_panicked.get())
+    };
     match ending {
         Some(Ok(())) => drop(sender.with_fate(Fate::Finished)),
         Some(Err(error)) => sender.error(error),

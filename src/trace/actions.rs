@@ -13,6 +13,9 @@ use super::fields::{millis, scheduler_name, Now, Origin};
 
 const TARGET: &str = "rx_scheduler::action";
 
+/// The number of the next action to be reported.
+pub(super) static NEXT: AtomicU64 = AtomicU64::new(1);
+
 /// What every report of an action says. A task has one only if its `scheduled` was listened to.
 #[derive(Clone, Copy)]
 pub(crate) struct Tag {
@@ -47,7 +50,6 @@ pub(crate) fn scheduled(
     delay: Duration,
     now: Now<'_>,
 ) -> Option<Tag> {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
     let new_tag = || Tag {
         action: NEXT.fetch_add(1, Ordering::Relaxed),
         policy,

@@ -32,3 +32,15 @@ pub(crate) mod fields;
 pub(crate) mod requests;
 #[cfg(feature = "tracing")]
 pub(crate) mod scope;
+
+/// Whether anybody has been told of an action or a request, or may be about to be.
+#[cfg(feature = "tracing")]
+pub(crate) fn has_had_listener() -> bool {
+    use std::sync::atomic::Ordering::Relaxed;
+    use tracing::level_filters::LevelFilter;
+
+    // A `log` logger shows only by what it has been told.
+    LevelFilter::current() >= LevelFilter::DEBUG
+        || actions::NEXT.load(Relaxed) > 1
+        || requests::NEXT.load(Relaxed) > 1
+}

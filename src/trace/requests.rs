@@ -10,6 +10,9 @@ use super::scope;
 
 const TARGET: &str = "rx_scheduler::host";
 
+/// The number of the next request to be reported.
+pub(super) static NEXT: AtomicU64 = AtomicU64::new(1);
+
 /// Returns the request's number, if anybody listens.
 pub(crate) fn requested(
     kind: &'static str,
@@ -17,7 +20,6 @@ pub(crate) fn requested(
     task: *const (),
     now: Now<'_>,
 ) -> Option<u64> {
-    static NEXT: AtomicU64 = AtomicU64::new(1);
     let mut number = None;
     tracing::event!(
         name: "requested", target: TARGET, Level::TRACE,

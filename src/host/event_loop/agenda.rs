@@ -8,6 +8,7 @@ use std::time::Duration;
 
 use super::clock::Clock;
 use super::frames::Frames;
+use super::shortcuts::Moment;
 use super::timers::{Tick, Timers};
 use super::wakeups::Wakeups;
 use crate::first_panic::FirstPanic;
@@ -17,7 +18,8 @@ use crate::line::{Line, Ticket};
 use crate::subscription::closed_gate_count;
 use crate::Subscription;
 
-pub(super) struct Agenda {
+/// It is sealed, since users cannot name it.
+pub struct Agenda {
     pub(super) clock: Clock,
     pub(super) errands: Rc<Errands>,
     microtasks: RefCell<Line<Rc<dyn Task>>>,
@@ -28,6 +30,14 @@ pub(super) struct Agenda {
     /// The time when the last wake-up returned, and how many timers had been armed by then.
     last_woke: Cell<(Duration, u64)>,
     shut_down: Cell<bool>,
+    /// Whoever waits to run it while other tasks on the thread can schedule and cancel.
+    pub(super) driver: Cell<Option<Waker>>,
+}
+
+impl fmt::Debug for Agenda {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.describe(&mut f.debug_struct("Agenda"))
+    }
 }
 
 /// Why a callback ran.
@@ -53,6 +63,7 @@ impl Agenda {
             just_woke: Cell::new(false),
             last_woke: Cell::default(),
             shut_down: Cell::new(false),
+            driver: Cell::new(None),
         }
     }
 
@@ -87,15 +98,18 @@ impl Agenda {
         Some(Cause::Timer)
     }
 
+    #[inline]
     fn pop_microtask(&self) -> Option<Rc<dyn Task>> {
         self.microtasks.borrow_mut().pop_front()
     }
 
+    #[inline]
     fn pop_frame_callback(&self) -> Option<Rc<dyn Task>> {
         self.frames.borrow_mut().pop_current()
     }
 
     /// The next timer or frame. A timer wins a tie.
+    #[inline]
     pub(super) fn next_due(&self) -> Option<(Duration, Cause)> {
         let timer = self.timers.borrow_mut().next_due();
         match self.frames.borrow_mut().next_due() {
@@ -105,6 +119,7 @@ impl Agenda {
     }
 
     /// A wake-up waits for all that was due after the one before, so neither starves the other.
+    #[inline]
     fn woken_before(&self, time: Duration) -> Option<Rc<dyn Task>> {
         if self.wakeups.is_empty() || self.has_overdue() {
             return None;
@@ -134,8 +149,14 @@ impl Agenda {
         real.is_some()
     }
 
+    #[inline]
     fn has_overdue(&self) -> bool {
         let mut timers = self.timers.borrow_mut();
+        if timers.is_empty() && self.frames.borrow().is_empty() {
+            // Nothing that is armed from now on can be overdue, so the clock need not be read.
+            self.just_woke.set(false);
+            return false;
+        }
         if self.just_woke.take() {
             self.last_woke.set((self.now(), timers.armed()));
         }
@@ -183,13 +204,51 @@ impl Agenda {
     }
 
     /// Passes `task` to `keep`, unless the loop has shut down and could never run it.
-    #[inline]
+    #[inline(always)]
     fn accept<Id>(&self, task: Rc<dyn Task>, keep: impl FnOnce(Rc<dyn Task>) -> Id) -> Option<Id> {
         if self.shut_down.get() {
             refuse(&*task);
             return None;
         }
+        self.changed();
         Some(keep(task))
+    }
+
+    #[inline]
+    fn changed(&self) {
+        if let Some(driver) = self.driver.take() {
+            driver.wake();
+        }
+    }
+}
+
+/// The [shortcuts](super::shortcuts).
+impl Agenda {
+    #[inline]
+    pub(crate) fn moment(&self) -> Moment {
+        let (time, order) = (self.now(), self.timers.borrow_mut().next_order());
+        Moment { time, order }
+    }
+
+    /// Has an interval go on as if it had been cleared, and set again at `moment`.
+    #[inline]
+    pub(crate) fn restart(&self, id: TimerId, period: Duration, moment: Moment) -> Option<TimerId> {
+        self.changed();
+        self.timers.borrow_mut().restart(id, period, moment)
+    }
+
+    /// Runs `task` as a wake-up, with no waker.
+    #[cfg(any(feature = "futures", feature = "threads"))]
+    #[inline]
+    pub(crate) fn wake(&self, task: Rc<dyn Task>) -> Ticket {
+        (self.accept(task, |task| self.wakeups.wake(task))).unwrap_or(Ticket(0))
+    }
+
+    #[cfg(any(feature = "futures", feature = "threads"))]
+    #[inline]
+    pub(crate) fn cancel_wake(&self, ticket: Ticket) {
+        self.changed();
+        self.wakeups.cancel(ticket);
     }
 }
 
@@ -276,6 +335,7 @@ fn run(task: Rc<dyn Task>, cause: Cause) -> Option<Cause> {
 
 // Each cancellation drops its task after the borrow has ended, since a destructor may call back.
 impl Host for Agenda {
+    #[inline]
     fn now(&self) -> Duration {
         self.clock.now()
     }
@@ -288,11 +348,12 @@ impl Host for Agenda {
     }
 
     fn clear_interval(&self, id: TimerId) {
+        self.changed();
         let _task = self.timers.borrow_mut().clear(id);
     }
 
     fn period(&self, id: TimerId) -> Option<Duration> {
-        self.timers.borrow().period(id)
+        self.timers.borrow_mut().period(id)
     }
 
     fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
@@ -301,6 +362,7 @@ impl Host for Agenda {
     }
 
     fn cancel_microtask(&self, id: MicrotaskId) {
+        self.changed();
         let _task = self.microtasks.borrow_mut().remove(Ticket(id.0));
     }
 
@@ -310,6 +372,7 @@ impl Host for Agenda {
     }
 
     fn cancel_frame(&self, id: FrameId) {
+        self.changed();
         let _task = self.frames.borrow_mut().cancel(id);
     }
 
@@ -320,5 +383,9 @@ impl Host for Agenda {
     fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
         self.accept(task, |task| self.wakeups.open(task, until))
             .unwrap_or_else(|| Waker::noop().clone())
+    }
+
+    fn agenda(&self) -> Option<&Agenda> {
+        Some(self)
     }
 }

@@ -4,6 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::time::Duration;
 
+use super::clock::NEVER;
+
 /// When a timer fires. Sorts by time, then by the order in which timers were armed.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Deadline {
@@ -15,6 +17,7 @@ pub(super) struct Deadline {
 }
 
 impl Deadline {
+    #[inline]
     pub(super) fn new(due: Duration, order: u64, slot: u32) -> Self {
         Self {
             secs: due.as_secs(),
@@ -24,6 +27,7 @@ impl Deadline {
         }
     }
 
+    #[inline]
     pub(super) fn due(&self) -> Duration {
         Duration::new(self.secs, self.nanos)
     }
@@ -48,9 +52,20 @@ impl Deadlines {
         self.new.len() + self.heap.len() + self.sorted.len()
     }
 
+    /// Adds the deadline that was armed last.
     #[inline]
     pub(super) fn push(&mut self, deadline: Deadline) {
-        self.new.push(deadline);
+        if deadline.due() != NEVER {
+            self.new.push(deadline);
+        }
+    }
+
+    /// Adds one that was armed at any time.
+    #[inline]
+    pub(super) fn put_back(&mut self, deadline: Deadline) {
+        if deadline.due() != NEVER {
+            self.heap.push(Reverse(deadline));
+        }
     }
 
     #[inline]
@@ -71,11 +86,6 @@ impl Deadlines {
             true => self.heap.pop().map(|first| first.0),
             false => self.sorted.pop(),
         }
-    }
-
-    /// The sorted deadlines that have not been popped, latest first.
-    pub(super) fn sorted(&self) -> &[Deadline] {
-        &self.sorted
     }
 
     pub(super) fn retain(&mut self, keep: impl Fn(&Deadline) -> bool) {
@@ -142,7 +152,7 @@ mod tests {
             assert_eq!(deadlines.len() as u64, order.start);
             deadlines.first();
         }
-        (deadlines.heap.len(), deadlines.sorted().len())
+        (deadlines.heap.len(), deadlines.sorted.len())
     }
 
     #[test]

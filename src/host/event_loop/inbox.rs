@@ -1,7 +1,7 @@
 //! The only part of a loop that other threads touch. `tests/loom` checks every interleaving of it.
 
 use std::collections::VecDeque;
-use std::sync::atomic::Ordering::{AcqRel, Acquire};
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Weak};
 use std::task::{Wake, Waker};
 
@@ -12,6 +12,8 @@ pub(super) struct Inbox {
     mail: Mutex<Mail>,
     /// How many signals can still lead to a run. The loop stays alive for these.
     live: AtomicUsize,
+    /// How many wake-ups have ever come, so that the loop can look without the lock.
+    arrivals: AtomicUsize,
 }
 
 #[derive(Default)]
@@ -47,8 +49,9 @@ impl Inbox {
         self.live.load(Acquire)
     }
 
-    pub(super) fn len(&self) -> usize {
-        lock(&self.mail).woken.len()
+    #[inline]
+    pub(super) fn arrivals(&self) -> usize {
+        self.arrivals.load(Acquire)
     }
 
     /// The signal that fired first. It can fire again from now on.
@@ -64,6 +67,10 @@ impl Inbox {
         let is_empty = mail.woken.is_empty();
         mail.driver = is_empty.then(|| driver.clone());
         is_empty
+    }
+
+    pub(super) fn rouse(&self) {
+        self.update(|_| {});
     }
 
     /// Makes a change, and rouses whoever is waiting for one.
@@ -83,7 +90,10 @@ impl Wake for Signal {
         }
         // Waking a loop that has gone is harmless, as with any waker.
         if let Some(inbox) = self.inbox.upgrade() {
-            inbox.update(|mail| mail.woken.push_back(self));
+            inbox.update(|mail| {
+                mail.woken.push_back(self);
+                (inbox.arrivals).store(inbox.arrivals().wrapping_add(1), Release);
+            });
         }
     }
 }
@@ -96,7 +106,7 @@ impl Signal {
         }
         if let Some(inbox) = self.inbox.upgrade() {
             inbox.live.fetch_sub(1, AcqRel);
-            inbox.update(|_| {});
+            inbox.rouse();
         }
     }
 }

@@ -6,6 +6,7 @@ mod deadlines;
 mod driven;
 mod frames;
 mod inbox;
+mod shortcuts;
 mod timers;
 #[cfg(feature = "tokio")]
 mod tokio_loop;
@@ -18,9 +19,11 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use super::{block_until, Host, HostContext};
-use agenda::{Agenda, Cause};
+pub(crate) use agenda::Agenda;
+use agenda::Cause;
 use clock::{Clock, NEVER};
 pub use driven::DrivenLoop;
+pub(crate) use shortcuts::{restart_interval, shortcut, Moment};
 #[cfg(feature = "tokio")]
 pub use tokio_loop::TokioLoop;
 

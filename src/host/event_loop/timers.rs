@@ -1,13 +1,14 @@
 //! Intervals, in the order in which they fire: by deadline, then by when they were armed.
 
-use std::hint::black_box;
+use std::mem::replace;
 use std::rc::Rc;
 use std::time::Duration;
 
 use slab::Slab;
 
-use super::clock::{next_tick, NEVER};
+use super::clock::next_tick;
 use super::deadlines::{Deadline, Deadlines};
+use super::shortcuts::Moment;
 use crate::host::{Task, TimerId};
 
 #[derive(Default)]
@@ -16,7 +17,6 @@ pub(super) struct Timers {
     /// Clearing an interval leaves its deadline here, to be skipped or swept later.
     deadlines: Deadlines,
     armed: u64,
-    until_fetch: usize,
 }
 
 struct Interval {
@@ -24,12 +24,12 @@ struct Interval {
     period: Duration,
     /// When it was set, which tells it from the earlier tenants of its slot.
     since: u64,
+    /// Its next tick. The list of deadlines may hold an earlier one, if it has been restarted.
+    next: Deadline,
 }
 
 /// An interval that is firing, and has no deadline until it is armed again.
 pub(super) struct Tick(Deadline);
-
-const FETCH_AHEAD: usize = 32;
 
 fn owner<'a>(intervals: &'a Slab<Interval>, deadline: &Deadline) -> Option<&'a Interval> {
     intervals
@@ -44,30 +44,60 @@ fn id(slot: u32, since: u64) -> TimerId {
 impl Timers {
     #[inline]
     pub(super) fn set(&mut self, now: Duration, period: Duration, task: Rc<dyn Task>) -> TimerId {
-        if self.deadlines.len() > 2 * self.intervals.len() + 64 {
-            self.sweep();
-        }
-        let since = self.armed;
-        let slot = self.intervals.insert(Interval {
+        self.sweep_if_stale();
+        let since = self.next_order();
+        let entry = self.intervals.vacant_entry();
+        let slot = u32::try_from(entry.key()).expect("fewer than 2^32 timers at a time");
+        let next = Deadline::new(now.saturating_add(period), since, slot);
+        entry.insert(Interval {
             task,
             period,
             since,
+            next,
         });
-        let slot = u32::try_from(slot).expect("fewer than 2^32 timers at a time");
-        self.arm(slot, now.saturating_add(period));
+        self.deadlines.push(next);
         id(slot, since)
+    }
+
+    // ANCHOR: restart
+    /// A later deadline is only written down. The list hears of it when the old one comes first.
+    #[inline]
+    pub(super) fn restart(
+        &mut self,
+        timer: TimerId,
+        period: Duration,
+        at: Moment,
+    ) -> Option<TimerId> {
+        let interval = self.find(timer)?;
+        let next = Deadline::new(at.time.saturating_add(period), at.order, timer.0 as u32);
+        interval.period = period;
+        if next < replace(&mut interval.next, next) {
+            // This disowns the old one.
+            interval.since = at.order;
+            self.sweep_if_stale();
+            self.deadlines.put_back(next);
+            return Some(id(next.slot, at.order));
+        }
+        Some(timer)
+    }
+    // ANCHOR_END: restart
+
+    #[inline]
+    pub(super) fn next_order(&mut self) -> u64 {
+        self.armed += 1;
+        self.armed - 1
     }
 
     /// Returns the task, for the caller to drop once its borrow has ended.
     #[inline]
     pub(super) fn clear(&mut self, id: TimerId) -> Option<Rc<dyn Task>> {
-        let (slot, _) = self.find(id)?;
-        Some(self.intervals.remove(slot).task)
+        let slot = self.find(id)?.next.slot;
+        Some(self.intervals.remove(slot as usize).task)
     }
 
     #[inline]
-    pub(super) fn period(&self, id: TimerId) -> Option<Duration> {
-        Some(self.find(id)?.1.period)
+    pub(super) fn period(&mut self, id: TimerId) -> Option<Duration> {
+        Some(self.find(id)?.period)
     }
 
     #[inline]
@@ -77,6 +107,11 @@ impl Timers {
 
     pub(super) fn len(&self) -> usize {
         self.intervals.len()
+    }
+
+    #[inline]
+    pub(super) fn is_empty(&self) -> bool {
+        self.intervals.is_empty()
     }
 
     /// How many times an interval has been armed.
@@ -90,19 +125,26 @@ impl Timers {
             .is_some_and(|it| it.due() <= time && it.order < armed)
     }
 
-    #[inline]
+    #[inline(always)]
     fn first(&mut self) -> Option<Deadline> {
         if self.intervals.is_empty() {
             // The next timers then lie side by side again, not in the order of the last to leave.
             self.intervals.clear();
             self.deadlines.clear();
+            return None;
         }
+        self.skip_stale()
+    }
+
+    fn skip_stale(&mut self) -> Option<Deadline> {
         loop {
             let first = self.deadlines.first()?;
-            if owner(&self.intervals, &first).is_some() {
+            let next = owner(&self.intervals, &first).map(|interval| interval.next);
+            if next.is_some_and(|next| next.order == first.order) {
                 return Some(first);
             }
             self.deadlines.pop();
+            next.into_iter().for_each(|it| self.deadlines.put_back(it));
         }
     }
 
@@ -110,7 +152,6 @@ impl Timers {
     #[inline]
     pub(super) fn pop(&mut self) -> Option<(Tick, Rc<dyn Task>)> {
         let deadline = self.deadlines.pop()?;
-        self.fetch_ahead();
         Some((
             Tick(deadline),
             owner(&self.intervals, &deadline)?.task.clone(),
@@ -120,8 +161,15 @@ impl Timers {
     /// Arms an interval after its tick, unless its callback cleared it.
     #[inline]
     pub(super) fn arm_again(&mut self, Tick(last): Tick, now: impl FnOnce() -> Duration) {
-        if let Some(interval) = owner(&self.intervals, &last) {
-            self.arm(last.slot, next_tick(last.due(), interval.period, now()));
+        match owner(&self.intervals, &last) {
+            None => {}
+            Some(restarted) if restarted.next != last => self.deadlines.put_back(restarted.next),
+            Some(interval) => {
+                let due = next_tick(last.due(), interval.period, now());
+                let next = Deadline::new(due, self.next_order(), last.slot);
+                self.intervals[last.slot as usize].next = next;
+                self.deadlines.push(next);
+            }
         }
     }
 
@@ -131,18 +179,17 @@ impl Timers {
     }
 
     #[inline]
-    fn find(&self, timer: TimerId) -> Option<(usize, &Interval)> {
+    fn find(&mut self, timer: TimerId) -> Option<&mut Interval> {
         let slot = timer.0 as u32;
-        let interval = self.intervals.get(slot as usize)?;
-        (id(slot, interval.since) == timer).then_some((slot as usize, interval))
+        let interval = self.intervals.get_mut(slot as usize)?;
+        (id(slot, interval.since) == timer).then_some(interval)
     }
 
     #[inline]
-    fn arm(&mut self, slot: u32, due: Duration) {
-        if due != NEVER {
-            self.deadlines.push(Deadline::new(due, self.armed, slot));
+    fn sweep_if_stale(&mut self) {
+        if self.deadlines.len() > 2 * self.intervals.len() + 64 {
+            self.sweep();
         }
-        self.armed += 1;
     }
 
     #[cold]
@@ -150,25 +197,6 @@ impl Timers {
         self.deadlines
             .retain(|deadline| owner(&self.intervals, deadline).is_some());
     }
-
-    // ANCHOR: fetch_ahead
-    /// Timers fire in another order than they lie in memory. Reading the next few in one tight
-    /// loop lets their cache misses overlap, where each would otherwise be waited for alone.
-    #[inline]
-    fn fetch_ahead(&mut self) {
-        if self.until_fetch == 0 {
-            self.until_fetch = FETCH_AHEAD;
-            let next = self.deadlines.sorted().iter().rev().take(FETCH_AHEAD);
-            let tasks = next.filter_map(|deadline| owner(&self.intervals, deadline));
-            black_box(
-                tasks
-                    .map(|interval| Rc::strong_count(&interval.task))
-                    .sum::<usize>(),
-            );
-        }
-        self.until_fetch -= 1;
-    }
-    // ANCHOR_END: fetch_ahead
 }
 
 #[cfg(test)]

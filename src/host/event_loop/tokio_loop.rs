@@ -5,7 +5,7 @@ use std::fmt;
 use std::future::{poll_fn, Future};
 use std::pin::{pin, Pin};
 use std::rc::Rc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use tokio::task::coop::has_budget_remaining;
@@ -14,12 +14,13 @@ use tokio::time::{sleep, Instant, Sleep};
 use super::agenda::Agenda;
 use super::clock::{Clock, NEVER};
 use crate::host::blocking::HELP;
-use crate::host::{FrameId, Host, HostContext, MicrotaskId, Task, TimerId};
-use crate::Subscription;
+use crate::host::{Host, HostContext};
 
-// One poll runs at most this many callbacks, and starts none after this long.
+// One poll runs at most this many callbacks, and stops once it sees that it has taken this long.
 const CALLBACKS_PER_POLL: usize = 128;
 const TIME_PER_POLL: Duration = Duration::from_millis(1);
+/// Reading the clock can cost more than a callback, so while they are quick it is read less often.
+const CALLBACKS_PER_READING: usize = 8;
 
 /// The least step of tokio's timers.
 const TICK: Duration = Duration::from_millis(1);
@@ -55,7 +56,7 @@ const LONGEST_SLEEP: Duration = Duration::from_secs(365 * 24 * 3600);
 /// }
 /// ```
 pub struct TokioLoop {
-    host: Rc<TokioHost>,
+    agenda: Rc<Agenda>,
     context: HostContext,
     start: Instant,
     running: Cell<bool>,
@@ -65,13 +66,10 @@ impl TokioLoop {
     /// Makes a loop whose clock starts at zero now. For paused time, call it inside the runtime.
     pub fn new() -> Self {
         let start = Instant::now();
-        let host = Rc::new(TokioHost {
-            agenda: Agenda::new(Clock::Tokio(start)),
-            driver: Cell::new(None),
-        });
+        let agenda = Rc::new(Agenda::new(Clock::Tokio(start)));
         Self {
-            context: HostContext::new(host.clone()),
-            host,
+            context: HostContext::new(agenda.clone()),
+            agenda,
             start,
             running: Cell::new(false),
         }
@@ -79,18 +77,18 @@ impl TokioLoop {
 
     /// The time since the loop was made, on tokio's clock.
     pub fn now(&self) -> Duration {
-        self.host.now()
+        self.agenda.now()
     }
 
     /// Whether nothing is pending.
     pub fn is_idle(&self) -> bool {
-        self.host.agenda.is_idle()
+        self.agenda.is_idle()
     }
 
     /// Runs `program` with this loop as the current host, and leaves what it schedules pending.
     /// Another local task may call this while the loop is running.
     pub fn enter<R>(&self, program: impl FnOnce() -> R) -> R {
-        (self.host.agenda.errands).enter(|| self.context.enter(program))
+        (self.agenda.errands).enter(|| self.context.enter(program))
     }
 
     /// Runs `program` with this loop as the current host, then runs the loop until it is idle.
@@ -158,17 +156,20 @@ impl TokioLoop {
     // ANCHOR: poll
     /// Runs what is due, within a budget, and arranges to be polled when there is more.
     fn poll_idle(&self, cx: &mut Context<'_>, alarm: Pin<&mut Sleep>) -> Poll<()> {
-        let (agenda, began) = (&self.host.agenda, self.now());
-        self.host.driver.set(None);
-        for _ in 0..CALLBACKS_PER_POLL {
-            let now = self.now();
-            if now.saturating_sub(began) > TIME_PER_POLL {
-                break;
-            }
+        let (agenda, began) = (&self.agenda, self.now());
+        let mut now = began;
+        agenda.driver.set(None);
+        for count in 1..=CALLBACKS_PER_POLL {
             if agenda.run_next(now).is_none() {
-                return self.poll_wait(cx, alarm);
+                now = self.now();
+                if agenda.run_next(now).is_none() {
+                    return self.poll_wait(cx, alarm);
+                }
             }
-            if !has_budget_remaining() {
+            if count.is_power_of_two() || count % CALLBACKS_PER_READING == 0 {
+                now = self.now();
+            }
+            if now.saturating_sub(began) > TIME_PER_POLL || !has_budget_remaining() {
                 break;
             }
         }
@@ -179,7 +180,7 @@ impl TokioLoop {
 
     /// Three things end a wait: the next deadline, a wake-up, and a new call to the host.
     fn poll_wait(&self, cx: &mut Context<'_>, mut alarm: Pin<&mut Sleep>) -> Poll<()> {
-        let agenda = &self.host.agenda;
+        let agenda = &self.agenda;
         let leaving = self
             .has_finished(cx)
             .then(|| agenda.errands.poll_leavers(cx.waker()));
@@ -193,7 +194,7 @@ impl TokioLoop {
         let due = agenda.next_due().map_or(NEVER, |(due, _)| due);
         let due = due.min(self.now().saturating_add(patience));
         let due = due.min(self.slow_paused_time(leaving.is_some()).unwrap_or(NEVER));
-        self.host.driver.set(Some(cx.waker().clone()));
+        self.agenda.driver.set(Some(cx.waker().clone()));
         let mut more_now = !agenda.park(cx.waker());
         if due != NEVER {
             let due = self.start + due.min(self.now() + LONGEST_SLEEP);
@@ -216,14 +217,14 @@ impl TokioLoop {
     }
 
     fn has_finished(&self, cx: &Context<'_>) -> bool {
-        let agenda = &self.host.agenda;
+        let agenda = &self.agenda;
         agenda.is_idle() && !agenda.errands.poll_readers(cx.waker())
     }
 
     /// Paused time jumps to the next timer as soon as every task waits. So while a worker is busy
     /// we spend a tick of real time, and return a time for the alarm that is no further off.
     fn slow_paused_time(&self, has_leavers: bool) -> Option<Duration> {
-        let (agenda, now) = (&self.host.agenda, self.now());
+        let (agenda, now) = (&self.agenda, self.now());
         let real = agenda.errands.real_time(now);
         if !(has_leavers || real.is_some()) || !is_paused() {
             return None;
@@ -267,72 +268,13 @@ impl Default for TokioLoop {
 
 impl Drop for TokioLoop {
     fn drop(&mut self) {
-        self.context.shut_down(|| self.host.agenda.shut_down());
+        self.context.shut_down(|| self.agenda.shut_down());
     }
 }
 
 impl fmt::Debug for TokioLoop {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut out = f.debug_struct("TokioLoop");
-        self.host.agenda.describe(out.field("now", &self.now()))
-    }
-}
-
-/// Other tasks on the thread run while the loop waits, and they can schedule and cancel.
-struct TokioHost {
-    agenda: Agenda,
-    driver: Cell<Option<Waker>>,
-}
-
-impl TokioHost {
-    /// The agenda, for a change that a waiting driver has to hear of.
-    #[inline]
-    fn change(&self) -> &Agenda {
-        if let Some(driver) = self.driver.take() {
-            driver.wake();
-        }
-        &self.agenda
-    }
-}
-
-impl Host for TokioHost {
-    fn now(&self) -> Duration {
-        self.agenda.now()
-    }
-
-    fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
-        self.change().set_interval(period, task)
-    }
-
-    fn clear_interval(&self, id: TimerId) {
-        self.change().clear_interval(id);
-    }
-
-    fn period(&self, id: TimerId) -> Option<Duration> {
-        self.agenda.period(id)
-    }
-
-    fn queue_microtask(&self, task: Rc<dyn Task>) -> MicrotaskId {
-        self.change().queue_microtask(task)
-    }
-
-    fn cancel_microtask(&self, id: MicrotaskId) {
-        self.change().cancel_microtask(id);
-    }
-
-    fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
-        self.change().request_frame(task)
-    }
-
-    fn cancel_frame(&self, id: FrameId) {
-        self.change().cancel_frame(id);
-    }
-
-    fn frame_number(&self) -> u64 {
-        self.agenda.frame_number()
-    }
-
-    fn waker(&self, task: Rc<dyn Task>, until: &Subscription) -> Waker {
-        self.change().waker(task, until)
+        self.agenda.describe(out.field("now", &self.now()))
     }
 }

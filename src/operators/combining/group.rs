@@ -100,7 +100,7 @@ impl Feed {
         self.is_pausing.set(true);
         let (this, pause) = (self.clone(), self.subscription.pause());
         // A teardown, since a gate that can never open drops what waits at it.
-        let waiting = Subscription(gate).child();
+        let waiting = gate.handle().child();
         waiting.add_teardown(move || {
             this.is_pausing.set(false);
             drop(pause);

@@ -73,8 +73,8 @@ where
             parked: Vec::new(),
             inbox,
         };
-        let groups = Rc::new_cyclic(|this: &Weak<Mailbox<Box<Groups<K, _, _, _, _>>>>| {
-            Mailbox::new(Box::new(groups(this.clone())), None)
+        let groups = Rc::new_cyclic(|this: &Weak<Mailbox<_, Groups<K, _, _, _, _>>>| {
+            Mailbox::new(groups(this.clone()), None)
         });
         let observer = stateful(
             groups,
@@ -98,7 +98,7 @@ trait Inbox<K, T, E> {
     fn post(&self, event: Event<K, T, E>);
 }
 
-impl<K, T, E, R: Recipient<Message = Event<K, T, E>>> Inbox<K, T, E> for Mailbox<R> {
+impl<K, T, E, R: Recipient<Event<K, T, E>>> Inbox<K, T, E> for Mailbox<Event<K, T, E>, R> {
     fn post(&self, event: Event<K, T, E>) {
         self.send(event);
     }
@@ -132,7 +132,7 @@ struct Open<T: Clone + 'static, E: Clone + 'static> {
 /// Otherwise none would ever expire under a steady overload.
 const SURELY_IDLE: u64 = 1024;
 
-impl<K, T, E, O, Sch> Recipient for Box<Groups<K, T, E, O, Sch>>
+impl<K, T, E, O, Sch> Recipient<Event<K, T, E>> for Groups<K, T, E, O, Sch>
 where
     K: Clone + Eq + Hash + 'static,
     T: Clone,
@@ -140,8 +140,6 @@ where
     O: Observer<Group<K, T, E>, E>,
     Sch: Scheduler,
 {
-    type Message = Event<K, T, E>;
-
     fn receive(&mut self, event: Event<K, T, E>) {
         let feed = self.feed.subscription.clone();
         feed.protect(|| match event {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::Either;
 use crate::observable::{on_behalf_of, stateful, Observable, Observer, Subscriber};
-use crate::subscription::{Behind, Container, Gate, Node};
+use crate::subscription::{Behind, Container, Gate};
 use crate::Subscription;
 
 /// The observable that [`merge_map`](super::CombiningOperators::merge_map) and
@@ -81,7 +81,7 @@ pub(super) fn merge_into<R: Route<S::Item, N::Item>, S: Observable, N>(
     let merger = Rc::new(Merger {
         out,
         gate: Gate::new(Container::of(&part)),
-        project: Cell::new(Some(project)),
+        project: RefCell::new(project),
         waiting: RefCell::default(),
         limit,
         active: Cell::new(0),
@@ -108,14 +108,14 @@ const MAX_DEPTH: usize = 16;
 struct Merger<V, N: Observable, F, R> {
     out: Subscriber<N::Item, N::Error>,
     gate: Gate,
-    /// Out of the cell while it runs.
-    project: Cell<Option<F>>,
+    /// Borrowed while it runs. A value that it causes meanwhile waits.
+    project: RefCell<F>,
     waiting: RefCell<VecDeque<V>>,
     limit: usize,
     active: Cell<usize>,
     /// How many of those can never end.
     lost: Cell<usize>,
-    /// How many calls of `advance` are on the stack.
+    /// How many calls of `start` are on the stack.
     depth: Cell<usize>,
     source_done: Cell<bool>,
     route: PhantomData<R>,
@@ -128,23 +128,19 @@ where
 {
     #[inline]
     fn accept(self: &Rc<Self>, value: V) {
-        self.waiting.borrow_mut().push_back(value);
+        if self.waiting.borrow().is_empty() && self.can_start() {
+            self.start(value);
+        } else {
+            self.waiting.borrow_mut().push_back(value);
+        }
         self.advance();
     }
 
     /// Starts as many waiting values as the limit allows, and completes if nothing is left.
+    #[inline(always)]
     fn advance(self: &Rc<Self>) {
-        let depth = self.depth.get();
-        if depth < MAX_DEPTH {
-            self.depth.set(depth + 1);
-            while let Some((inner, part)) = self.next_inner() {
-                let before = self.waiting.borrow().len();
-                self.start(inner, part);
-                if depth + 1 == MAX_DEPTH && self.limit == usize::MAX {
-                    self.put_newest_first(before);
-                }
-            }
-            self.depth.set(depth);
+        while let Some(value) = self.next_waiting() {
+            self.start(value);
         }
         // ANCHOR: advance
         let queued = self.waiting.borrow().len();
@@ -152,7 +148,7 @@ where
             self.gate.close_with(Behind::Busy, queued);
         } else if self.source_done.get() && self.active.get() == 0 {
             self.out.complete();
-        } else if depth == 0 && !self.out.is_closed() {
+        } else if self.depth.get() == 0 && !self.out.is_closed() {
             self.gate.open();
         }
         // ANCHOR_END: advance
@@ -165,28 +161,42 @@ where
         waiting.rotate_right(newer);
     }
 
-    fn next_inner(&self) -> Option<(N, Rc<Container>)> {
-        let is_full = self.active.get() >= self.limit;
-        if is_full || self.out.is_closed() || self.waiting.borrow().is_empty() {
-            return None;
-        }
-        let mut project = self.project.take()?;
-        let value = self.waiting.borrow_mut().pop_front()?;
-        self.active.set(self.active.get() + 1);
-        let part = Container::within(self.out.subscription());
-        let inner = if self.limit == usize::MAX {
-            project(value)
-        } else {
-            part.note_inner();
-            on_behalf_of(&part, || project(value))
-        };
-        self.project.set(Some(project));
-        Some((inner, part))
+    #[inline(always)]
+    fn next_waiting(&self) -> Option<V> {
+        let mut waiting = self.waiting.borrow_mut();
+        (!waiting.is_empty() && self.can_start()).then(|| waiting.pop_front())?
     }
 
-    fn start(self: &Rc<Self>, inner: N, part: Rc<Container>) {
-        let subscription = Subscription(part.clone());
-        self.out.subscription().adopt(subscription.clone());
+    #[inline(always)]
+    fn can_start(&self) -> bool {
+        self.active.get() < self.limit
+            && self.depth.get() < MAX_DEPTH
+            && self.project.try_borrow_mut().is_ok()
+            && !self.out.is_closed()
+    }
+
+    fn start(self: &Rc<Self>, value: V) {
+        let depth = self.depth.replace(self.depth.get() + 1);
+        self.active.set(self.active.get() + 1);
+        let part = self.out.part().child();
+        let project = || self.project.borrow_mut()(value);
+        let inner = if self.limit == usize::MAX {
+            project()
+        } else {
+            part.note_inner();
+            on_behalf_of(&part, project)
+        };
+        let before = self.waiting.borrow().len();
+        self.attach(inner, part);
+        if depth + 1 == MAX_DEPTH && self.limit == usize::MAX {
+            self.put_newest_first(before);
+        }
+        self.depth.set(depth);
+    }
+
+    #[inline(always)]
+    fn attach(self: &Rc<Self>, inner: N, part: Rc<Container>) {
+        let subscription = part.handle();
         let observer = stateful(
             Running(self.clone(), part),
             |Running(merger, _), value| match R::route(value) {
@@ -205,6 +215,7 @@ where
         inner.attach(observer, &subscription);
     }
 
+    #[inline]
     fn carry_on(self: &Rc<Self>, ending: Result<(), N::Error>) {
         match ending {
             Ok(()) => self.advance(),

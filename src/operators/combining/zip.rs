@@ -8,7 +8,7 @@ use super::Either::{self, First, Second};
 use crate::observable::{stateful, Guarded, Observable, Observer, Subscriber};
 use crate::operators::basic::flush;
 use crate::operators::BasicOperators;
-use crate::subscription::{Behind, Container, Gate, Node};
+use crate::subscription::{Behind, Container, Gate};
 use crate::Subscription;
 
 /// Sends the first values of all the sources together, then the second, and so on.
@@ -147,7 +147,7 @@ impl<T: 'static, Row, E> Zipper<T, Row, E> {
         for (index, source) in open.take_while(|_| !zipper.out.is_closed()) {
             let observer = stateful(Feed(zipper.clone(), index), Feed::push, Feed::end);
             let part = zipper.inputs[index].gate.part().clone();
-            source.attach(observer, &Subscription(part));
+            source.attach(observer, &part.handle());
         }
     }
 

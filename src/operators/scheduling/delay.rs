@@ -1,15 +1,13 @@
 use std::time::Duration;
 
-use super::execute_schedule::end_with_host_of;
-use super::SchedulingOperators;
-use crate::observable::{Observable, Observer};
+use super::delivery::DeliveryTask;
+use crate::observable::{stateful, Notification, Observable, Observer};
 use crate::operators::junction::Junction;
 use crate::operators::BasicOperators;
 use crate::scheduler::{Async, Scheduler};
-use crate::sources::timer;
 use crate::Subscription;
 
-/// The observable that [`delay`](SchedulingOperators::delay) returns.
+/// The observable that [`delay`](super::SchedulingOperators::delay) returns.
 #[derive(Clone, Debug)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct Delay<S, Sch = Async> {
@@ -34,18 +32,22 @@ impl<S: Observable, Sch: Scheduler> Observable for Delay<S, Sch> {
     type Error = S::Error;
 
     fn attach(self, observer: impl Observer<S::Item, S::Error>, subscription: &Subscription) {
-        end_with_host_of(subscription, &self.scheduler, self.delay);
-        let wait = timer(self.delay)
-            .named("delay")
-            .on(self.scheduler)
-            .fallible();
-        self.source
-            .delay_when(move |_| wait.clone())
-            .attach(observer, subscription);
+        let task = DeliveryTask::new(observer, subscription, self.scheduler, self.delay);
+        trace!(task.is_delay.set(true));
+        let source = task.source();
+        let observer = stateful(
+            task,
+            |task, value| task.send(Notification::Next(value)),
+            |task, ending| match ending {
+                Ok(()) => task.complete_when_empty(),
+                Err(error) => task.out.error(error),
+            },
+        );
+        self.source.attach(observer, &source);
     }
 }
 
-/// The observable that [`delay_when`](SchedulingOperators::delay_when) returns.
+/// The observable that [`delay_when`](super::SchedulingOperators::delay_when) returns.
 #[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
 pub struct DelayWhen<S, F> {

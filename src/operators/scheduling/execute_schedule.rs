@@ -37,9 +37,9 @@ pub fn execute_schedule(
     let stream = parent.clone();
     let once = Once::new(scheduler.policy(), move || stream.protect(work));
     // The parent has it before it is scheduled, since the queue scheduler may run it at once.
-    parent.adopt(Subscription(once.clone()));
+    parent.adopt(Subscription::to_action(once.clone()));
     once.schedule(delay);
-    Subscription(once)
+    Subscription::to_action(once)
 }
 
 /// Like [`execute_schedule`], but runs `work` after every `delay` until `parent` ends.

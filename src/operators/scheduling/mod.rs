@@ -2,6 +2,7 @@
 
 mod backlog;
 mod delay;
+mod delivery;
 mod execute_schedule;
 mod observe_on;
 mod subscribe_on;

@@ -1,6 +1,6 @@
 //! The one timer that a time operator keeps.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -55,7 +55,9 @@ pub struct Alarm<Sch> {
 
 #[derive(Default)]
 struct Held {
-    action: Cell<Option<Subscription>>,
+    action: RefCell<Option<Subscription>>,
+    /// How long the source had been paused, while the work of a `set` has yet to run.
+    paused_when_set: Cell<Option<Duration>>,
     pauses: Pauses,
 }
 
@@ -69,6 +71,7 @@ impl Held {
     #[inline]
     fn replace(&self, action: Option<Subscription>) {
         let old = self.action.replace(action);
+        self.paused_when_set.set(None);
         self.pauses.forget();
         old.iter().for_each(Subscription::unsubscribe);
     }
@@ -79,8 +82,11 @@ impl<Sch: Scheduler> Alarm<Sch> {
     pub fn new(scheduler: Sch, stream: &Subscription) -> Self {
         let held = Rc::<Held>::default();
         let last = held.clone();
-        host::end_with_host(stream);
-        stream.add_teardown(move || last.replace(None));
+        let dependent = host::depend_on_host(stream);
+        stream.add_teardown(move || {
+            drop(dependent);
+            last.replace(None);
+        });
         Self {
             scheduler,
             stream: stream.clone(),
@@ -107,14 +113,33 @@ impl<Sch: Scheduler> Alarm<Sch> {
     /// Runs `work` once after `delay`, in place of whatever was set before.
     pub fn set(&self, delay: Duration, work: impl FnOnce() + 'static) {
         if !self.stream.is_closed() {
-            let (this, paused) = (self.clone(), self.paused());
-            let once = Once::new(self.scheduler.policy(), move || this.ring(paused, work));
-            self.hold(Subscription(once.clone()));
+            let this = self.clone();
+            let once = Once::new(self.scheduler.policy(), move || this.ring(work));
+            self.hold(Subscription::to_action(once.clone()));
+            self.held.paused_when_set.set(Some(self.paused()));
             once.schedule(delay);
         }
     }
 
-    fn ring(self, paused_before: Duration, work: impl FnOnce() + 'static) {
+    /// Moves the work that [`set`](Self::set) was given to `delay` from now, which is quicker than
+    /// to set it again. Returns `false` if it has to be set again all the same.
+    #[inline]
+    #[must_use]
+    pub fn restart(&self, delay: Duration) -> bool {
+        let Held {
+            action,
+            paused_when_set,
+            ..
+        } = &*self.held;
+        if !self.has_host || delay.is_zero() || paused_when_set.get().is_none() {
+            return false;
+        }
+        paused_when_set.set(Some(self.paused()));
+        action.borrow().as_ref().is_some_and(|it| it.restart(delay))
+    }
+
+    fn ring(self, work: impl FnOnce() + 'static) {
+        let paused_before = self.held.paused_when_set.take().unwrap_or_default();
         let owed = self.paused().saturating_sub(paused_before);
         if self.held.pauses.is_paused() {
             let held = self.held.clone();

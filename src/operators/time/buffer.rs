@@ -88,8 +88,8 @@ impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
     const SLACK: u8 = crate::subscription::SLACK;
     type Contents = Vec<T>;
 
-    fn open(&mut self) -> Vec<T> {
-        Vec::new()
+    fn open(&mut self, expected: usize) -> Vec<T> {
+        Vec::with_capacity(expected)
     }
 
     fn copy(&self, value: &T) -> T {

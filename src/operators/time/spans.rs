@@ -2,6 +2,7 @@
 
 use std::cell::RefCell;
 use std::collections::VecDeque;
+use std::iter::from_fn;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -43,7 +44,7 @@ pub(super) trait Collector<T, E>: 'static {
     /// For the source, while spans end by time. A pause would otherwise leave each nearly empty.
     const SLACK: u8 = 0;
     type Contents;
-    fn open(&mut self) -> Self::Contents;
+    fn open(&mut self, expected: usize) -> Self::Contents;
     /// Makes the value for a span that overlaps another.
     fn copy(&self, value: &T) -> T;
     fn add(contents: &mut Self::Contents, value: T);
@@ -66,19 +67,20 @@ pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, S
     stream: &Subscription,
 ) {
     let unarmed = Unarmed::default();
-    let part = Container::within(stream);
+    let part = Container::of(stream).child();
     part.watch(drop);
     let spans = Spans {
         source: part.clone(),
         collector: Some(collector),
         open: VecDeque::new(),
         finished: 0,
+        expected: 0,
         plan,
-        stream: stream.clone(),
+        stream: Container::of(stream),
         unarmed: unarmed.clone(),
     };
     let timed = Rc::new(TimedSpans {
-        spans: Mailbox::new(Box::new(spans), Some(Gate::new(part.clone()))),
+        spans: Mailbox::new(spans, Some(Gate::new(part.clone()))),
         unarmed,
         length: plan.length,
         scheduler,
@@ -87,25 +89,23 @@ pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, S
         let this = timed.clone();
         trace!(stream.scheduling_for(C::OPERATOR));
         execute_schedule_repeat(stream, &timed.scheduler, every, move || {
-            this.send(Event::Open)
+            this.send(|()| Event::Open, ())
         });
     }
-    timed.send(Event::Open);
+    timed.send(|()| Event::Open, ());
     let observer = stateful(
         timed,
-        |this, value| this.send(Event::Next(value)),
-        |this, ending| this.send(Event::End(ending)),
+        |this, value| this.send(Event::Next, value),
+        |this, ending| this.send(Event::End, ending),
     );
-    let part = Subscription(part);
-    stream.adopt(part.clone());
-    source.attach(observer, &part);
+    source.attach(observer, &part.handle());
 }
 
 /// The number of each span that has no timer yet, and the parent that its timer is to have.
 type Unarmed = Rc<RefCell<VecDeque<(u64, Subscription)>>>;
 
 struct TimedSpans<T, E, C: Collector<T, E>, Sch> {
-    spans: Mailbox<Box<Spans<T, E, C>>>,
+    spans: Mailbox<Event<T, E>, Spans<T, E, C>>,
     unarmed: Unarmed,
     length: Duration,
     scheduler: Sch,
@@ -113,20 +113,22 @@ struct TimedSpans<T, E, C: Collector<T, E>, Sch> {
 
 impl<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> TimedSpans<T, E, C, Sch> {
     /// Arms timers when the event is over, so that one that the queue runs at once is not put off.
-    #[inline]
-    fn send(self: &Rc<Self>, event: Event<T, E>) {
-        self.spans.send(event);
-        while let Some((number, parent)) = self.next_unarmed() {
-            let this = self.clone();
-            let expire = move || this.send(Event::Expire(number));
-            trace!(parent.scheduling_for(C::OPERATOR));
-            execute_schedule(&parent, &self.scheduler, self.length, expire);
+    #[inline(always)]
+    fn send<V>(self: &Rc<Self>, event: impl FnOnce(V) -> Event<T, E>, contents: V) {
+        self.spans.send_as(event, contents);
+        if !self.unarmed.borrow().is_empty() {
+            self.arm();
         }
     }
 
-    #[inline]
-    fn next_unarmed(&self) -> Option<(u64, Subscription)> {
-        self.unarmed.borrow_mut().pop_front()
+    #[inline(never)]
+    fn arm(self: &Rc<Self>) {
+        for (number, parent) in from_fn(|| self.unarmed.borrow_mut().pop_front()) {
+            let this = self.clone();
+            let expire = move || this.send(Event::Expire, number);
+            trace!(parent.scheduling_for(C::OPERATOR));
+            execute_schedule(&parent, &self.scheduler, self.length, expire);
+        }
     }
 }
 
@@ -145,8 +147,10 @@ struct Spans<T, E, C: Collector<T, E>> {
     /// Oldest first, which is the order in which they fill up and run out of time.
     open: VecDeque<Span<C::Contents>>,
     finished: u64,
+    /// How many values the next span is likely to get.
+    expected: usize,
     plan: Plan,
-    stream: Subscription,
+    stream: Rc<Container>,
     unarmed: Unarmed,
 }
 
@@ -156,29 +160,33 @@ struct Span<Contents> {
     timer: Subscription,
 }
 
-impl<T, E, C: Collector<T, E>> Recipient for Box<Spans<T, E, C>> {
-    type Message = Event<T, E>;
-
-    #[inline]
+impl<T, E, C: Collector<T, E>> Recipient<Event<T, E>> for Spans<T, E, C> {
+    #[inline(always)]
     fn receive(&mut self, event: Event<T, E>) {
         let stream = self.stream.clone();
-        stream.protect(|| match event {
-            _ if stream.is_closed() => {}
-            Event::Open => self.open_next(),
-            Event::Next(value) => self.add(value),
-            Event::Expire(number) if number >= self.finished => self.expire(number),
-            Event::Expire(_) => {}
-            Event::End(ending) => self.end(ending),
-        });
+        stream.protect(
+            #[inline(always)]
+            || match event {
+                _ if stream.is_closed() => {}
+                Event::Open => self.open_next(),
+                Event::Next(value) => self.add(value),
+                Event::Expire(number) if number >= self.finished => self.expire(number),
+                Event::Expire(_) => {}
+                Event::End(ending) => self.end(ending),
+            },
+        );
     }
 }
 
 impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
     fn open_next(&mut self) {
-        let Some(contents) = self.collector.as_mut().map(C::open) else {
+        let Some(contents) = self.collector.as_mut().map(|it| it.open(self.expected)) else {
             return;
         };
-        let (number, timer) = (self.finished + self.open.len() as u64, self.stream.child());
+        let (number, timer) = (
+            self.finished + self.open.len() as u64,
+            self.stream.handle().child(),
+        );
         self.unarmed.borrow_mut().push_back((number, timer.clone()));
         self.open.push_back(Span {
             contents,
@@ -188,34 +196,47 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
     }
 
     /// Gives `value` to every span that is open now. Only the newest gets it without a copy.
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, value: T) {
-        let Some(older) = self.open.len().checked_sub(1) else {
-            return;
-        };
-        for newer in (1..=older).rev() {
-            if let Some(copy) = self.collector.as_ref().map(|it| it.copy(&value)) {
+        if self.open.len() > 1 {
+            self.add_to_older(&value);
+        }
+        if let Some(newest) = self.open.len().checked_sub(1) {
+            self.add_to(newest, value);
+            self.collector.iter().for_each(C::added);
+        }
+    }
+
+    #[inline(never)]
+    fn add_to_older(&mut self, value: &T) {
+        for newer in (1..self.open.len()).rev() {
+            if let Some(copy) = self.collector.as_ref().map(|it| it.copy(value)) {
                 self.add_to(self.open.len() - 1 - newer, copy);
             }
         }
-        self.add_to(self.open.len() - 1, value);
-        self.collector.iter().for_each(C::added);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add_to(&mut self, position: usize, value: T) {
         let span = &mut self.open[position];
         C::add(&mut span.contents, value);
         span.size += 1;
         if span.size >= self.plan.max_size {
-            self.source.slack.set(0);
-            self.close_oldest(C::finish);
+            self.close_full();
         }
+    }
+
+    #[inline(never)]
+    fn close_full(&mut self) {
+        self.source.flags.slack.set(0);
+        self.expected = self.plan.max_size;
+        self.close_oldest(C::finish);
     }
 
     /// Empty spans would keep the consumer behind, and so the source paused, for ever.
     fn expire(&mut self, number: u64) {
-        self.source.slack.set(C::SLACK);
+        self.source.flags.slack.set(C::SLACK);
+        self.expected = 0;
         let is_void = |span: &&Span<_>| span.size == 0 && self.source.is_stalled();
         match self.open.front().filter(is_void) {
             None => self.close_oldest(C::finish),

@@ -142,20 +142,20 @@ where
             alarm: alarm.pausing_with(&source),
             source,
             fall_back: Cell::new(Some(self.then.0)),
-            seen: Cell::new(false),
+            stage: Cell::new(Stage::First),
         });
-        let (this, each) = (watchdog.clone(), self.each);
+        let this = watchdog.clone();
+        let each = Some(self.each).filter(|each| !each.is_zero());
+        let each = each.unwrap_or(Duration::MAX);
         let observer = forward(watchdog.out.clone(), move |out, value| {
-            this.alarm.clear();
-            this.seen.set(true);
+            this.stage.set(Stage::Delivering);
             out.next(value);
-            if !each.is_zero() {
-                this.arm(each);
-            }
+            this.stage.set(Stage::Later);
+            this.arm(each);
         });
         // Subscribing comes first, so a value that comes at once is never late.
         self.source.attach(observer, &watchdog.source);
-        if !watchdog.seen.get() {
+        if watchdog.stage.get() == Stage::First {
             watchdog.arm(self.first.delay(&self.scheduler));
         }
     }
@@ -168,12 +168,23 @@ struct Watchdog<B: Observable, Sch> {
     alarm: Alarm<Sch>,
     source: Subscription,
     fall_back: Cell<Option<B>>,
-    seen: Cell<bool>,
+    stage: Cell<Stage>,
+}
+
+/// Which value it waits for. The time that a handler takes is not the source's.
+#[derive(Clone, Copy, PartialEq)]
+enum Stage {
+    First,
+    Delivering,
+    Later,
 }
 
 impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
+    #[inline]
     fn arm(self: &Rc<Self>, limit: Duration) {
-        if limit != Duration::MAX && !self.source.is_closed() {
+        if limit == Duration::MAX || self.source.is_closed() {
+            self.alarm.clear();
+        } else if !self.alarm.restart(limit) {
             let this = self.clone();
             trace!(self.out.subscription().scheduling_for("timeout"));
             self.alarm.set(limit, move || this.switch());
@@ -181,6 +192,9 @@ impl<B: Observable, Sch: Scheduler> Watchdog<B, Sch> {
     }
 
     fn switch(&self) {
+        if self.stage.get() == Stage::Delivering {
+            return;
+        }
         self.source.unsubscribe();
         if let Some(other) = self.fall_back.take() {
             other.attach(self.out.clone(), &self.out.subscription().child());

@@ -120,7 +120,7 @@ where
     const OPERATOR: &'static str = "window_time";
     type Contents = Filling<T, E>;
 
-    fn open(&mut self) -> Filling<T, E> {
+    fn open(&mut self, _: usize) -> Filling<T, E> {
         let lease = Rc::new(Cell::new(self.lease.upgrade()));
         let filling = Filling(Subject::new(), Rc::downgrade(&lease));
         let window = Window(filling.0.clone().into_source(), lease, self.fork.clone());

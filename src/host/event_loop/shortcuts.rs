@@ -1,0 +1,32 @@
+//! What our own loops can do more quickly than the calls of [`Host`] allow. Nothing runs in another
+//! order for it, so on any other host the callers simply make those calls.
+
+use std::time::Duration;
+
+use super::agenda::Agenda;
+use crate::host::{Host, TimerId};
+
+/// A reading of the clock, with a place in the order in which timers are armed.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment {
+    pub(super) time: Duration,
+    pub(super) order: u64,
+}
+
+/// The loop behind `host`, unless somebody wants to see each call.
+#[inline]
+pub(crate) fn shortcut(host: &dyn Host) -> Option<&Agenda> {
+    #[cfg(feature = "tracing")]
+    if crate::trace::has_had_listener() {
+        return None;
+    }
+    host.agenda()
+}
+
+/// Has an interval go on as if it had been cleared now, and set again with `period`.
+/// Returns its id from now on, or `None` if it has to be done that way.
+#[inline]
+pub(crate) fn restart_interval(host: &dyn Host, id: TimerId, period: Duration) -> Option<TimerId> {
+    let agenda = shortcut(host)?;
+    agenda.restart(id, period, agenda.moment())
+}
