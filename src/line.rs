@@ -1,6 +1,8 @@
 //! A first-in, first-out queue that its entries can leave early.
 
 use std::collections::BTreeMap;
+use std::iter::once_with;
+use std::mem::{forget, ManuallyDrop};
 
 /// Names one entry of a [`Line`]. Later entries have larger tickets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +37,8 @@ pub struct Line<T> {
     len: usize,
 }
 
+const STEADY: usize = 32;
+
 impl<T> Line<T> {
     /// Makes an empty line, without allocating.
     pub const fn new() -> Self {
@@ -65,11 +69,14 @@ impl<T> Line<T> {
     /// Adds an entry at the back.
     #[inline(always)]
     pub fn push_back(&mut self, entry: T) -> Ticket {
+        // So it stays in registers. Otherwise it is copied to the stack, in case growing panics.
+        let entry = ManuallyDrop::new(entry);
         if self.slots.len() == self.slots.capacity() {
             self.make_room();
         }
         let ticket = self.next_ticket();
-        self.slots.push(Some(entry));
+        self.slots
+            .extend(once_with(|| Some(ManuallyDrop::into_inner(entry))));
         self.len += 1;
         ticket
     }
@@ -102,20 +109,18 @@ impl<T> Line<T> {
 
     // ANCHOR: remove
     /// Takes an entry from anywhere in the line. Returns `None` if it has already left.
-    #[inline]
+    #[inline(always)]
     pub fn remove(&mut self, ticket: Ticket) -> Option<T> {
         let entry = match ticket.0.checked_sub(self.first_slot) {
             Some(position) => {
                 let index = usize::try_from(position).ok()?;
                 self.slots.get_mut(index)?.take()?
             }
-            None => self.stragglers.remove(&ticket)?,
+            None => self.remove_straggler(ticket)?,
         };
         self.len -= 1;
         if self.len == 0 {
-            self.first_slot = self.next_ticket().0;
-            self.head = 0;
-            self.slots.clear();
+            self.start_again();
         }
         Some(entry)
     }
@@ -153,6 +158,16 @@ impl<T> Line<T> {
         self.slots.iter_mut().flatten().for_each(visit);
     }
 
+    /// For an empty line.
+    #[inline(always)]
+    fn start_again(&mut self) {
+        (self.first_slot, self.head) = (self.next_ticket().0, 0);
+        // They are all holes, and `clear` would look into each for something to drop.
+        while let Some(hole) = self.slots.pop() {
+            forget(hole);
+        }
+    }
+
     fn is_mostly_holes(&self) -> bool {
         (self.len - self.stragglers.len()) * 8 < self.slots.len()
     }
@@ -167,8 +182,16 @@ impl<T> Line<T> {
         Some(first.remove())
     }
 
+    #[inline(never)]
+    fn remove_straggler(&mut self, ticket: Ticket) -> Option<T> {
+        self.stragglers.remove(&ticket)
+    }
+
     #[cold]
     fn make_room(&mut self) {
+        if self.is_empty() && self.slots.len() >= STEADY {
+            return self.start_again();
+        }
         let holes = self.slots[self.head..].iter().take_while(|it| it.is_none());
         let unused = self.head + holes.count();
         self.slots.drain(..unused);
@@ -178,7 +201,7 @@ impl<T> Line<T> {
         }
         // Growing by half, not double, keeps the spare room to 8 bytes for a 16-byte entry. A
         // line in steady use gets more, so that it comes here less often.
-        let steady = if unused > 0 { 32 } else { 2 };
+        let steady = if unused > 0 { STEADY } else { 2 };
         self.slots.reserve_exact(self.slots.len() / 2 + steady);
     }
 

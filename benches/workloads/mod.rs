@@ -54,6 +54,12 @@ pub fn scattered(i: u64) -> Duration {
     Duration::from_millis(1 + i * 7919 % 10_000)
 }
 
+/// The same with no pattern that the processor could learn.
+pub fn random(i: u64) -> Duration {
+    let mixed = i.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    scattered((mixed ^ mixed >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 32)
+}
+
 /// Values come in bursts of five, one a millisecond, with five silent milliseconds between.
 pub fn in_burst(i: u64) -> bool {
     i % 10 < 5

@@ -1,8 +1,10 @@
 //! Scheduling, running and cancelling actions.
 
+use std::time::Duration;
+
 use rx_scheduler::prelude::*;
 
-use super::{hit, scattered, Run, Workload};
+use super::{hit, random, scattered, Run, Workload};
 
 pub const fn each_runs(name: &'static str, prepare: fn() -> Run) -> Workload {
     Workload {
@@ -30,7 +32,10 @@ pub const WORKLOADS: &[Workload] = &[
     each_runs("frame_reschedule", || reschedule(AnimationFrame)),
     each_runs("queue_reschedule", || reschedule(Queue)),
     each_runs("queue_chain", || on_virtual_time(chain)),
-    each_runs("virtual_time", || on_virtual_time(scattered_timers)),
+    each_runs("virtual_time", || on_virtual_time(|n| timers(n, scattered))),
+    each_runs("virtual_time_random", || {
+        on_virtual_time(|n| timers(n, random))
+    }),
     none_runs("timers_arm_cancel", arm_and_cancel),
     none_runs("cancel_timers_newest_first", || cancel(Async, newest_first)),
     none_runs("cancel_timers_shuffled", || cancel(Async, shuffled)),
@@ -74,9 +79,9 @@ fn chain(left: u64) {
     });
 }
 
-fn scattered_timers(n: u64) {
+fn timers(n: u64, delay: impl Fn(u64) -> Duration) {
     for i in 0..n {
-        Async.schedule_after(scattered(i), move || hit(i));
+        Async.schedule_after(delay(i), move || hit(i));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::Observer;
+use super::{end, Observer};
 use crate::host::Tie;
 use crate::subscription::Container;
 use crate::Subscription;
@@ -124,3 +124,24 @@ impl<T, E, O: Observer<T, E>> Observer<T, E> for AtHome<O> {
     }
 }
 // ANCHOR_END: at_home
+
+/// A pushable observer, with its type erased.
+pub(super) trait Listener<T, E> {
+    fn next(&mut self, value: T);
+    fn end(self: Box<Self>, ending: Result<(), E>);
+    fn part(&self) -> &Rc<Container>;
+}
+
+impl<T, E, O: Observer<T, E>> Listener<T, E> for AtHome<Guarded<O>> {
+    fn next(&mut self, value: T) {
+        self.on_next(value);
+    }
+
+    fn end(self: Box<Self>, ending: Result<(), E>) {
+        end(*self, ending);
+    }
+
+    fn part(&self) -> &Rc<Container> {
+        self.observer.part()
+    }
+}

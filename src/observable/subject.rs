@@ -4,9 +4,9 @@ use std::convert::Infallible;
 use std::fmt;
 use std::rc::{Rc, Weak};
 
-use super::guarded::pushable;
+use super::guarded::{pushable, Listener};
 use super::mailbox::{Mailbox, Recipient};
-use super::{note_listener, BoxObserver, Observable, Observer};
+use super::{note_listener, Observable, Observer};
 use crate::first_panic::FirstPanic;
 use crate::host::blame_caller;
 use crate::line::{Line, Ticket};
@@ -72,7 +72,7 @@ impl<T: Clone, E: Clone> Release for Inbox<T, E> {
 }
 
 struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
-    observers: Line<(BoxObserver<T, E>, Rc<Container>)>,
+    observers: Line<Box<dyn Listener<T, E>>>,
     ending: Option<Result<(), E>>,
     is_fed: bool,
     inbox: Weak<Inbox<T, E>>,
@@ -82,7 +82,7 @@ struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
 enum Message<T, E> {
     Next(T),
     End(Result<(), E>),
-    Join((BoxObserver<T, E>, Rc<Container>)),
+    Join(Box<dyn Listener<T, E>>),
     Leave(Ticket),
     /// Nobody can push any more.
     Unfed,
@@ -94,7 +94,7 @@ impl<T: Clone, E: Clone> Recipient<Message<T, E>> for SubjectState<T, E> {
         match message {
             Message::Next(value) => self.deliver(&value),
             Message::End(ending) => self.end(ending),
-            Message::Join((observer, part)) => self.join(observer, part),
+            Message::Join(observer) => self.join(observer),
             Message::Leave(ticket) => drop(self.observers.remove(ticket)),
             Message::Unfed => self.drop_observers(),
         }
@@ -106,14 +106,14 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
     fn deliver(&mut self, value: &T) {
         let mut failure = FirstPanic::default();
         self.observers
-            .for_each_mut(|(observer, _)| failure.catch(|| observer.on_next(value.clone())));
+            .for_each_mut(|observer| failure.catch(|| observer.next(value.clone())));
         failure.resume();
     }
 
     fn end(&mut self, ending: Result<(), E>) {
         let ending = self.ending.get_or_insert(ending);
         let mut failure = FirstPanic::default();
-        while let Some((observer, _)) = self.observers.pop_front() {
+        while let Some(observer) = self.observers.pop_front() {
             failure.catch(|| observer.end(ending.clone()));
         }
         failure.resume();
@@ -125,15 +125,15 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
     }
 
     #[inline]
-    fn join(&mut self, observer: BoxObserver<T, E>, part: Rc<Container>) {
+    fn join(&mut self, observer: Box<dyn Listener<T, E>>) {
         if let Some(ending) = &self.ending {
             return observer.end(ending.clone());
         }
         if !self.is_fed {
             return;
         }
-        part.release_at_end(self.inbox.clone(), self.observers.next_ticket());
-        self.observers.push_back((observer, part));
+        (observer.part()).release_at_end(self.inbox.clone(), self.observers.next_ticket());
+        self.observers.push_back(observer);
     }
 }
 
@@ -184,10 +184,9 @@ impl<T: Clone, E: Clone> Observable for Subject<T, E> {
 
     #[inline]
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        let observer = BoxObserver::new(pushable(observer, subscription));
-        let part = Container::of(subscription);
-        self.inbox.send_as(Message::Join, (observer, part.clone()));
-        note_listener(&part);
+        let observer: Box<dyn Listener<T, E>> = Box::new(pushable(observer, subscription));
+        self.inbox.send_as(Message::Join, observer);
+        note_listener(&Container::of(subscription));
     }
 
     fn into_source(self) -> Self {
@@ -265,7 +264,8 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
 
     fn parts(&mut self) -> Vec<Rc<Container>> {
         let mut parts = Vec::new();
-        self.observers.for_each_mut(|it| parts.push(it.1.clone()));
+        self.observers
+            .for_each_mut(|it| parts.push(it.part().clone()));
         parts
     }
 }

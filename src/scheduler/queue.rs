@@ -111,6 +111,7 @@ impl Policy for Trampoline {
     }
 
     /// Delayed work is queue work too, so what it schedules must wait for it.
+    #[inline]
     fn fire(&self, run: &dyn Fn()) {
         self.drain(run);
     }
@@ -118,5 +119,10 @@ impl Policy for Trampoline {
     #[inline]
     fn would_run_next(&self) -> bool {
         self.line.borrow().is_empty()
+    }
+
+    #[inline]
+    fn would_run_now(&self) -> bool {
+        !self.draining.get()
     }
 }

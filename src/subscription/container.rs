@@ -51,6 +51,12 @@ pub(crate) struct Flags {
 }
 
 impl Container {
+    #[inline(always)]
+    pub(super) fn new() -> Rc<Self> {
+        // Unlike `Rc::new`, this allocates first, so the value is built in place and not copied.
+        Rc::new_cyclic(|_| Self::default())
+    }
+
     /// The container that `subscription` is a handle to. An action gets one that shares its fate.
     #[inline]
     pub(crate) fn of(subscription: &Subscription) -> Rc<Self> {
@@ -81,7 +87,7 @@ impl Container {
 
     #[inline(always)]
     pub(super) fn new_part(self: &Rc<Self>) -> Rc<Self> {
-        let mut part = Rc::<Self>::default();
+        let mut part = Self::new();
         if let Some(part) = Rc::get_mut(&mut part) {
             part.stream = Some(self.stream.clone().unwrap_or_else(|| Rc::downgrade(self)));
             part.parent = Rc::downgrade(self).into();
@@ -195,7 +201,7 @@ impl Container {
         self.flags.is_inner.get()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn start_listening(self: &Rc<Self>) {
         if !self.flags.listens.replace(true) {
             let mut above = self.parent();

@@ -1,9 +1,10 @@
 //! The graph of parents and children. No user code runs while a part of it is borrowed.
 
+use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
-use super::members::{Member, Release};
-use super::{Container, Handle, Subscription};
+use super::members::{release, Member, Release};
+use super::{Container, Subscription};
 use crate::first_panic::FirstPanic;
 use crate::line::Ticket;
 
@@ -104,8 +105,14 @@ impl Container {
     #[inline(always)]
     fn settle_newest(self: &Rc<Self>) {
         let newest = self.members.borrow_mut().newest.take();
-        if let Some(part) = newest.filter(|part| !part.is_closed()) {
-            self.link(&part, Subscription(Handle::Part(part.clone())));
+        if let Some(part) = newest {
+            self.settle(part);
+        }
+    }
+
+    fn settle(self: &Rc<Self>, part: Rc<Self>) {
+        if !part.is_closed() {
+            self.link(&part, part.handle());
         }
     }
 
@@ -113,13 +120,14 @@ impl Container {
     #[inline(always)]
     pub(crate) fn release_at_end(self: &Rc<Self>, keeper: Weak<dyn Release>, ticket: Ticket) {
         match self.is_closed() {
-            true => keeper.upgrade().iter().for_each(|it| it.release(ticket)),
+            true => release(keeper, ticket),
             false => self.push(Member::Release(keeper, ticket)),
         }
     }
 
     #[inline(always)]
     pub(super) fn push(self: &Rc<Self>, member: Member) {
+        let member = ManuallyDrop::new(member); // As in `Line::push_back`.
         self.settle_newest();
         self.members.borrow_mut().push(member);
     }
@@ -133,8 +141,10 @@ impl Container {
         }
     }
 
+    #[inline(always)]
     fn link(self: &Rc<Self>, container: &Self, child: Subscription) {
-        let ticket = self.members.borrow_mut().push(Member::Child(child));
+        let member = ManuallyDrop::new(Member::Child(child));
+        let ticket = self.members.borrow_mut().push(member);
         (container.parents.borrow_mut()).push((Rc::downgrade(self), ticket));
     }
 

@@ -1,6 +1,7 @@
 //! What ends with a subscription. Members may have members of their own, and are walked with a
 //! list, never by recursion, so a chain of any depth can be cancelled or dropped on a small stack.
 
+use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
@@ -38,7 +39,7 @@ const SECOND: Ticket = Ticket(u64::MAX - 1);
 impl Members {
     /// There must be no `newest`.
     #[inline(always)]
-    pub(super) fn push(&mut self, member: Member) -> Ticket {
+    pub(super) fn push(&mut self, member: ManuallyDrop<Member>) -> Ticket {
         let (slot, ticket) = match self {
             Self {
                 first: slot @ None,
@@ -51,9 +52,13 @@ impl Members {
                 rest: None,
                 ..
             } => (slot, SECOND),
-            Self { rest, .. } => return rest.get_or_insert_default().push_back(member),
+            Self { rest, .. } => {
+                return rest
+                    .get_or_insert_default()
+                    .push_back(ManuallyDrop::into_inner(member))
+            }
         };
-        slot.get_or_insert(member);
+        slot.get_or_insert(ManuallyDrop::into_inner(member));
         ticket
     }
 
@@ -119,7 +124,7 @@ impl Container {
     fn end_each(&self) {
         let lone = self.members.borrow_mut().take_lone_release();
         match lone {
-            Some((keeper, ticket)) => with_room(|| release(&keeper, ticket)),
+            Some((keeper, ticket)) => with_room(|| release(keeper, ticket)),
             None => self.walk(Member::end),
         }
     }
@@ -152,7 +157,7 @@ impl Member {
         };
         match self {
             Self::Teardown(teardown) => teardown(),
-            Self::Release(keeper, ticket) => release(&keeper, ticket),
+            Self::Release(keeper, ticket) => release(keeper, ticket),
             Self::Child(child) if child.is_closed() => {}
             Self::Child(Subscription(Handle::Part(part))) => enter(&part),
             Self::Child(Subscription(Handle::Action(action))) => {
@@ -178,7 +183,7 @@ impl Member {
 }
 
 #[inline(always)]
-fn release(keeper: &Weak<dyn Release>, ticket: Ticket) {
+pub(super) fn release(keeper: Weak<dyn Release>, ticket: Ticket) {
     if let Some(keeper) = keeper.upgrade() {
         keeper.release(ticket);
     }

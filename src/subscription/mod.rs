@@ -86,7 +86,7 @@ impl Subscription {
     #[inline]
     #[cfg_attr(feature = "tracing", track_caller)]
     pub fn new() -> Self {
-        let container = Rc::<Container>::default();
+        let container = Container::new();
         trace!(container.at.set(Some(std::panic::Location::caller())));
         Self(Handle::Part(container))
     }

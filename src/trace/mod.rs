@@ -44,3 +44,9 @@ pub(crate) fn has_had_listener() -> bool {
         || actions::NEXT.load(Relaxed) > 1
         || requests::NEXT.load(Relaxed) > 1
 }
+
+#[cfg(not(feature = "tracing"))]
+#[inline(always)]
+pub(crate) fn has_had_listener() -> bool {
+    false
+}

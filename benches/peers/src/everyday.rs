@@ -1,5 +1,6 @@
 //! What programs do all day: idle timeouts, batches, async calls and short-lived subscriptions.
 
+use std::cell::Cell;
 use std::future::poll_fn;
 use std::task::Poll;
 use std::time::Duration;
@@ -17,6 +18,7 @@ pub const KEYS: u64 = 10_000;
 pub const IDLE: Duration = Duration::from_secs(30);
 pub const BATCH: usize = 100;
 pub const CALLS_AT_ONCE: usize = 64;
+pub const RETRIES: usize = 100;
 pub const QUIET: Duration = Duration::from_millis(25);
 
 pub const WORKLOADS: &[Workload] = &[
@@ -63,10 +65,12 @@ pub async fn call(i: u64) -> u64 {
     .await
 }
 
-/// One call in ten fails at the first attempt.
-pub async fn flaky_call(i: u64, attempt: u32) -> Result<u64, ()> {
+/// One attempt in ten fails.
+pub async fn flaky_call(i: u64) -> Result<u64, ()> {
+    thread_local!(static ATTEMPTS: Cell<u64> = const { Cell::new(0) });
     let reply = call(i).await;
-    (attempt > 0 || i % 10 > 0).then_some(reply).ok_or(())
+    let attempt = ATTEMPTS.replace(ATTEMPTS.get() + 1);
+    (attempt % 10 > 0).then_some(reply).ok_or(())
 }
 
 fn push_back() -> Run {
@@ -117,10 +121,8 @@ fn calls_with_timeout(n: u64) {
 }
 
 fn calls_with_retry(n: u64) {
-    let replies = from_iter(0..n).fallible().merge_map(|i| {
-        let attempts = std::rc::Rc::new(std::cell::Cell::new(0));
-        defer(move || from_try_future(flaky_call(i, attempts.replace(1)))).retry(1)
-    });
+    let retried = |i| defer(move || from_try_future(flaky_call(i))).retry(RETRIES);
+    let replies = from_iter(0..n).fallible().merge_map(retried);
     replies.limit(CALLS_AT_ONCE).subscribe_all(hit, drop, || {});
 }
 

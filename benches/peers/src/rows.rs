@@ -74,6 +74,7 @@ pub const ROWS: &[Row] = &[
             TWICE,
         )
     },
+    row("Virtual time: 100k random delays", "virtual_time_random", 100_000, TWICE),
     row("observe_on, one thread, 100k", "observe_on", 100_000, TWICE),
     row(
         "observe_on, across threads, 100k",

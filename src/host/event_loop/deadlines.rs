@@ -88,6 +88,11 @@ impl Deadlines {
         }
     }
 
+    /// The sorted deadlines that have not been popped, latest first.
+    pub(super) fn sorted(&self) -> &[Deadline] {
+        &self.sorted
+    }
+
     pub(super) fn retain(&mut self, keep: impl Fn(&Deadline) -> bool) {
         self.new.retain(&keep);
         self.heap.retain(|deadline| keep(&deadline.0));
@@ -131,8 +136,12 @@ impl Deadlines {
     /// Both lists have ties in arming order, and the sort is stable, so time alone will do.
     fn sort_all(&mut self) {
         let time = |it: &Deadline| u128::from(it.secs) << 32 | u128::from(it.nanos);
-        self.sorted.reverse();
-        self.sorted.append(&mut self.new);
+        if self.sorted.is_empty() {
+            std::mem::swap(&mut self.sorted, &mut self.new);
+        } else {
+            self.sorted.reverse();
+            self.sorted.append(&mut self.new);
+        }
         self.sorted.sort_by_key(time);
         self.sorted.reverse();
     }

@@ -16,11 +16,7 @@ pub(crate) struct Moment {
 /// The loop behind `host`, unless somebody wants to see each call.
 #[inline]
 pub(crate) fn shortcut(host: &dyn Host) -> Option<&Agenda> {
-    #[cfg(feature = "tracing")]
-    if crate::trace::has_had_listener() {
-        return None;
-    }
-    host.agenda()
+    host.agenda().filter(|_| !crate::trace::has_had_listener())
 }
 
 /// Has an interval go on as if it had been cleared now, and set again with `period`.

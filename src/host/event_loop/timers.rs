@@ -1,5 +1,6 @@
 //! Intervals, in the order in which they fire: by deadline, then by when they were armed.
 
+use std::hint::black_box;
 use std::mem::replace;
 use std::rc::Rc;
 use std::time::Duration;
@@ -17,6 +18,7 @@ pub(super) struct Timers {
     /// Clearing an interval leaves its deadline here, to be skipped or swept later.
     deadlines: Deadlines,
     armed: u64,
+    until_fetch: usize,
 }
 
 struct Interval {
@@ -30,6 +32,8 @@ struct Interval {
 
 /// An interval that is firing, and has no deadline until it is armed again.
 pub(super) struct Tick(Deadline);
+
+const FETCH_AHEAD: usize = 32;
 
 fn owner<'a>(intervals: &'a Slab<Interval>, deadline: &Deadline) -> Option<&'a Interval> {
     intervals
@@ -152,6 +156,7 @@ impl Timers {
     #[inline]
     pub(super) fn pop(&mut self) -> Option<(Tick, Rc<dyn Task>)> {
         let deadline = self.deadlines.pop()?;
+        self.fetch_ahead();
         Some((
             Tick(deadline),
             owner(&self.intervals, &deadline)?.task.clone(),
@@ -197,6 +202,25 @@ impl Timers {
         self.deadlines
             .retain(|deadline| owner(&self.intervals, deadline).is_some());
     }
+
+    // ANCHOR: fetch_ahead
+    /// Timers fire in another order than they lie in memory. Reading the next few in one tight
+    /// loop lets their cache misses overlap, where each would otherwise be waited for alone.
+    #[inline]
+    fn fetch_ahead(&mut self) {
+        if self.until_fetch == 0 {
+            self.until_fetch = FETCH_AHEAD;
+            let next = self.deadlines.sorted().iter().rev().take(FETCH_AHEAD);
+            let tasks = next.filter_map(|deadline| owner(&self.intervals, deadline));
+            black_box(
+                tasks
+                    .map(|interval| Rc::strong_count(&interval.task))
+                    .sum::<usize>(),
+            );
+        }
+        self.until_fetch -= 1;
+    }
+    // ANCHOR_END: fetch_ahead
 }
 
 #[cfg(test)]

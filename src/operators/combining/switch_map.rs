@@ -2,6 +2,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use crate::observable::{stateful, Guarded, Observable, Observer, Subscriber};
+use crate::subscription::Container;
 use crate::Subscription;
 
 /// The observable that [`switch_map`](super::CombiningOperators::switch_map) returns.
@@ -83,7 +84,7 @@ where
 
 struct Switch<T: 'static, E: 'static> {
     out: Subscriber<T, E>,
-    inner: Cell<Option<Subscription>>,
+    inner: Cell<Option<Rc<Container>>>,
     source_done: Cell<bool>,
 }
 
@@ -95,7 +96,7 @@ impl<T, E> Switch<T, E> {
         if self.out.is_closed() {
             return;
         }
-        let (inner, part) = (make(), self.out.subscription().child());
+        let (inner, part) = (make(), self.out.part().child());
         self.inner.set(Some(part.clone()));
         let observer = stateful(
             self.clone(),
@@ -105,6 +106,7 @@ impl<T, E> Switch<T, E> {
                 switch.end(ending, switch.source_done.get());
             },
         );
+        let part = part.handle();
         // Guarded, since a closure in the inner pipeline may itself cause the next switch.
         inner.attach(Guarded::new(observer, &part), &part);
     }

@@ -87,6 +87,15 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
         }
         let policy = self.policy_for_next();
         trace!(self.report_sent(&policy, &notification));
+        if self.delay.is_zero() && self.waiting.borrow().is_empty() && runs_unseen(&*policy) {
+            let notification = Cell::new(Some(notification));
+            return policy.fire(&|| {
+                notification
+                    .take()
+                    .into_iter()
+                    .for_each(|it| self.deliver(it))
+            });
+        }
         if let Some(moment) = self.moment(&policy) {
             return self.push(notification, Turn::Noted(moment));
         }
@@ -185,12 +194,17 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
     fn deliver_oldest(&self) {
         if let Some(notification) = self.take_oldest() {
             trace!(self.report_delivery());
-            self.out.notify(notification);
-            if self.completes_when_empty.get() {
-                self.complete_when_empty();
-            }
+            self.deliver(notification);
         }
         self.resume_if_caught_up();
+    }
+
+    #[inline(always)]
+    fn deliver(&self, notification: Notification<T, E>) {
+        self.out.notify(notification);
+        if self.completes_when_empty.get() {
+            self.complete_when_empty();
+        }
     }
 
     #[inline(always)]
@@ -199,6 +213,12 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
             self.gate.open();
         }
     }
+}
+
+/// Whether work can run here and now, with no place in line that anybody would hear of.
+#[inline(always)]
+fn runs_unseen(policy: &(impl Policy + ?Sized)) -> bool {
+    policy.would_run_now() && !crate::trace::has_had_listener()
 }
 
 impl<T, E, Sch: Scheduler> Release for DeliveryTask<T, E, Sch> {

@@ -7,7 +7,7 @@ use tokio::time::timeout;
 
 use super::tokio::on_real_time;
 use super::Entry;
-use crate::everyday::{call, flaky_call, BATCH, CALLS_AT_ONCE, IDLE};
+use crate::everyday::{call, flaky_call, BATCH, CALLS_AT_ONCE, IDLE, RETRIES};
 use crate::workloads::hit;
 
 pub const FUTURES: &[Entry] = &[
@@ -29,10 +29,12 @@ async fn side_by_side<F: Future>(n: u64, call: impl FnMut(u64) -> F) {
 }
 
 async fn retry(i: u64) -> Result<u64, ()> {
-    match flaky_call(i, 0).await {
-        Err(()) => flaky_call(i, 1).await,
-        reply => reply,
+    for _ in 0..RETRIES {
+        if let Ok(reply) = flaky_call(i).await {
+            return Ok(reply);
+        }
     }
+    flaky_call(i).await
 }
 
 async fn batches(n: u64) {

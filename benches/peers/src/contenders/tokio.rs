@@ -13,7 +13,7 @@ use tokio_util::time::DelayQueue;
 
 use super::{Done, Entry};
 use crate::everyday::{call, gap_before, key, IDLE, KEYS, QUIET};
-use crate::workloads::{hit, scattered, Run, MS};
+use crate::workloads::{hit, random, scattered, Run, MS};
 
 pub const TOKIO: &[Entry] = &[
     ("queue_reschedule", || on_real_time(reschedule)),
@@ -35,6 +35,7 @@ pub const TOKIO: &[Entry] = &[
 pub const DELAY_QUEUE: &[Entry] = &[
     ("timers_arm_cancel", arm_and_cancel),
     ("virtual_time", || on_paused_time(|n| expire(n, scattered))),
+    ("virtual_time_random", || on_paused_time(|n| expire(n, random))),
     ("delay_all_at_once", || {
         on_paused_time(|n| expire(n, |_| 10 * MS))
     }),
