@@ -123,3 +123,60 @@ fn a_child_forgets_the_parents_that_were_dropped() {
     let used = measure(|| (0..10_000).for_each(|_| Subscription::new().add(child.clone())));
     assert!(used.bytes_max < 2_000, "{} bytes", used.bytes_max);
 }
+
+/// The allocations for each round beyond the first thousand.
+fn allocations_for_each(mut rounds: impl FnMut(u64)) -> u64 {
+    let mut count = |n| measure(|| EventLoop::virtual_time().run(|| rounds(n))).count_total;
+    let (few, many) = (count(1000), count(2000));
+    (many.saturating_sub(few) + 500) / 1000
+}
+
+#[test]
+fn an_inner_stream_that_ends_at_once_allocates_nothing() {
+    let pair = |i| of([i, i]).map(|i| i + 1);
+    let counts = [
+        allocations_for_each(|n| drop(from_iter(0..n).concat_map(pair).subscribe(drop))),
+        allocations_for_each(|n| drop(from_iter(0..n).merge_map(pair).subscribe(drop))),
+        allocations_for_each(|n| drop(from_iter(0..n).switch_map(pair).subscribe(drop))),
+        allocations_for_each(|n| drop(from_iter(0..n).exhaust_map(pair).subscribe(drop))),
+    ];
+    assert_eq!(counts, [0; 4]);
+}
+
+#[test]
+fn subscribing_to_a_subject_allocates_the_subscription_and_the_observer() {
+    let subject = Subject::<u64>::new();
+    let once = |_| subject.clone().map(|i| i + 1).subscribe(drop).unsubscribe();
+    assert_eq!(allocations_for_each(|n| (0..n).for_each(once)), 2);
+}
+
+#[cfg(feature = "futures")]
+#[test]
+fn a_call_that_wakes_itself_allocates_its_future_and_its_task_and_its_part() {
+    let call = |_| futures_lite::future::yield_now();
+    let calls = |n| from_iter(0..n).merge_map_async(call).limit(8);
+    assert_eq!(allocations_for_each(|n| drop(calls(n).subscribe(drop))), 3);
+}
+
+#[test]
+fn a_value_in_time_allocates_nothing_for_its_timeout() {
+    let watched = |n| from_iter(0..n).timeout(Duration::from_secs(1));
+    let rounds = |n| drop(watched(n).subscribe_all(drop, drop, || {}));
+    assert_eq!(allocations_for_each(rounds), 0);
+}
+
+#[test]
+fn a_delayed_word_takes_under_64_bytes_and_gives_them_back() {
+    for count in (10..40).map(|power| 1.35_f64.powi(power) as u64 + 500) {
+        let (event_loop, input) = (EventLoop::virtual_time(), Subject::new());
+        let delayed = input.clone().delay(Duration::from_millis(10));
+        event_loop.enter(|| delayed.subscribe(drop));
+        let mut waiting = 0;
+        let burst = measure(|| {
+            waiting = measure(|| (0..count).for_each(|i| input.next(i))).bytes_current;
+            event_loop.run_until_idle();
+        });
+        assert!(waiting < 64 * count as i64, "{waiting} bytes for {count}");
+        assert!(burst.bytes_current < 2000, "kept {}", burst.bytes_current);
+    }
+}

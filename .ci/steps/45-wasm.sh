@@ -23,7 +23,7 @@ fi
 
 for_wasm=(--locked --package rx-scheduler --target "$WASM_TARGET" --features "browser,futures")
 cargo clippy "${for_wasm[@]}" --lib --test hosts --example animation -- -D warnings
-cargo clippy --locked --package playground --target "$WASM_TARGET" -- -D warnings
+cargo clippy --locked --package playground --package bench-page --target "$WASM_TARGET" -- -D warnings
 CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=$runner WASM_BINDGEN_TEST_TIMEOUT=300 \
   cargo test "${for_wasm[@]}" --test hosts
 

@@ -7,6 +7,8 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::time::Duration;
 
+use rx_scheduler as library;
+
 /// Does `n` operations. Whatever it captures, such as a loop or a runtime, is not timed.
 pub type Run = Box<dyn FnMut(u64)>;
 
@@ -66,3 +68,12 @@ pub fn in_burst(i: u64) -> bool {
 }
 
 pub const SUBSCRIBERS: u64 = 100;
+
+/// How many connections, or keys, there are.
+pub const KEYS: u64 = 10_000;
+pub const IDLE: Duration = Duration::from_secs(30);
+
+/// Visits every key once in each round, in no order.
+pub fn key(i: u64) -> usize {
+    (i * 7919 % KEYS) as usize
+}

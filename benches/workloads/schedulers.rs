@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use rx_scheduler::prelude::*;
-
-use super::{hit, random, scattered, Run, Workload};
+use super::library::prelude::*;
+use super::{hit, key, random, scattered, Run, Workload, IDLE, KEYS};
 
 pub const fn each_runs(name: &'static str, prepare: fn() -> Run) -> Workload {
     Workload {
@@ -36,6 +35,7 @@ pub const WORKLOADS: &[Workload] = &[
     each_runs("virtual_time_random", || {
         on_virtual_time(|n| timers(n, random))
     }),
+    each_runs("push_back", push_back),
     none_runs("timers_arm_cancel", arm_and_cancel),
     none_runs("cancel_timers_newest_first", || cancel(Async, newest_first)),
     none_runs("cancel_timers_shuffled", || cancel(Async, shuffled)),
@@ -92,6 +92,20 @@ fn arm_and_cancel() -> Run {
         event_loop.run(|| {
             timers.extend((0..n).map(|i| Async.schedule_after(scattered(i), move || hit(i))));
             timers.drain(..).for_each(|timer| timer.unsubscribe());
+        });
+    })
+}
+
+fn push_back() -> Run {
+    let event_loop = EventLoop::new();
+    let idle = |_| Async.schedule_with(IDLE, (), |_, ()| panic!("it was pushed back"));
+    let actions: Vec<_> = event_loop.enter(|| (0..KEYS).map(idle).collect());
+    Box::new(move |n| {
+        event_loop.enter(|| {
+            for i in 0..n {
+                actions[key(i)].schedule_after(IDLE, ());
+                hit(i);
+            }
         });
     })
 }

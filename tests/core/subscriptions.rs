@@ -201,3 +201,52 @@ fn a_part_that_panics_while_its_stream_is_ending_gets_nothing_more() {
     stream.unsubscribe();
     assert_eq!(log.take(), "1");
 }
+
+#[test]
+fn a_part_that_somebody_holds_stays_closed_when_the_next_is_made() {
+    let parent = Subscription::new();
+    let first = parent.child();
+    first.unsubscribe();
+    let second = parent.child();
+    assert_eq!([first.is_closed(), second.is_closed()], [true, false]);
+
+    second.unsubscribe();
+    drop(second);
+    let third = parent.child();
+    assert!(!third.is_closed());
+    parent.unsubscribe();
+    assert!(third.is_closed() && parent.child().is_closed());
+}
+
+#[test]
+fn parts_children_and_teardowns_end_in_the_order_of_adding_whichever_have_left() {
+    for seed in 0..2000 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let ended = std::rc::Rc::new(std::cell::RefCell::new(Vec::new()));
+        let (parent, mut members) = (Subscription::new(), Vec::new());
+        for name in 0..random.usize(1..12) {
+            let member = [Subscription::child, |_: &_| Subscription::new()][random.usize(0..2)];
+            let (member, ended) = (member(&parent), ended.clone());
+            member.add_teardown(move || ended.borrow_mut().push(name));
+            match random.u8(0..3) {
+                0 => parent.add(member.clone()),
+                1 if members.is_empty() => {
+                    let member = member.clone();
+                    parent.add_teardown(move || member.unsubscribe());
+                }
+                _ => {
+                    parent.remove(&member);
+                    parent.add(member.clone());
+                }
+            }
+            members.push((name, member));
+            if random.u8(0..3) == 0 {
+                let (_, leaver) = members.remove(random.usize(0..members.len()));
+                leaver.unsubscribe();
+            }
+        }
+        ended.take();
+        parent.unsubscribe();
+        assert_eq!(ended.take(), Vec::from_iter(members.iter().map(|it| it.0)));
+    }
+}

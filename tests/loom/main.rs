@@ -10,6 +10,8 @@ mod inbox;
 mod pipe;
 #[path = "../../src/threads/queue.rs"]
 mod queue;
+#[path = "../../src/host/relay.rs"]
+mod relay;
 #[path = "../../src/threads/wakers.rs"]
 mod wakers;
 
@@ -263,5 +265,36 @@ fn a_signal_is_retired_once() {
         thread.join().unwrap();
         drop(signal);
         assert_eq!(inbox.live_signals(), 1);
+    });
+}
+
+#[test]
+fn a_wake_up_is_in_the_inbox_once_it_has_been_counted() {
+    loom::model(|| {
+        let inbox = Arc::<Inbox>::default();
+        let waker = Waker::from(inbox.signal(7));
+        let thread = spawn(move || waker.wake());
+        if inbox.arrivals() > 0 {
+            assert_eq!(inbox.next().map(|signal| signal.id), Some(7));
+        }
+        thread.join().unwrap();
+        assert_eq!(inbox.arrivals(), 1);
+    });
+}
+
+#[test]
+fn a_relay_passes_on_a_wake_up_that_comes_while_it_is_being_connected() {
+    loom::model(|| {
+        let relay = Arc::<relay::Relay>::default();
+        let waker = Waker::from(relay.clone());
+        spawn(move || waker.wake());
+        let mut is_connected = false;
+        block_on(|host| match std::mem::replace(&mut is_connected, true) {
+            true => Some(()),
+            false => {
+                relay.connect(host.clone());
+                None
+            }
+        });
     });
 }

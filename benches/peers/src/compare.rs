@@ -25,7 +25,6 @@ pub struct Times {
     pub ns: Vec<(&'static str, f64)>,
 }
 
-/// Contenders take turns in each round, so that a slow spell of the machine is shared.
 pub fn time(row: &Row, rxjs_workloads: &[String], effort: Effort) -> Result<Times> {
     let rxjs = rxjs_workloads
         .iter()
@@ -35,7 +34,22 @@ pub fn time(row: &Row, rxjs_workloads: &[String], effort: Effort) -> Result<Time
     let contenders = [OURS]
         .into_iter()
         .chain(peers.filter(|peer| !row.too_slow.contains(peer)));
-    let mut rounds: Vec<(&str, Vec<f64>)> = contenders.map(|name| (name, Vec::new())).collect();
+    in_turns(row.title, contenders, effort, |contender| {
+        Job::new(contender, row.workload, row.n, effort.seconds).spawn()
+    })
+}
+
+/// Contenders, with ours first, take turns in each round, so that a slow spell of the machine is shared.
+pub fn in_turns(
+    title: &'static str,
+    contenders: impl IntoIterator<Item = &'static str>,
+    effort: Effort,
+    time: impl Fn(&str) -> Result<f64>,
+) -> Result<Times> {
+    let mut rounds: Vec<(&str, Vec<f64>)> = contenders
+        .into_iter()
+        .map(|name| (name, Vec::new()))
+        .collect();
     for _ in 0..effort.rounds {
         let best = rounds
             .iter()
@@ -47,13 +61,7 @@ pub fn time(row: &Row, rxjs_workloads: &[String], effort: Effort) -> Result<Time
             .iter_mut()
             .filter(|(_, times)| times.iter().all(|time| *time < 20.0 * best))
         {
-            let job = Job {
-                contender: name.to_string(),
-                workload: row.workload.into(),
-                n: row.n,
-                seconds: effort.seconds,
-            };
-            times.push(job.spawn()?);
+            times.push(time(name)?);
         }
     }
     let mut ns: Vec<_> = rounds
@@ -62,7 +70,7 @@ pub fn time(row: &Row, rxjs_workloads: &[String], effort: Effort) -> Result<Time
         .collect();
     ns[1..].sort_by(|a, b| a.1.total_cmp(&b.1));
     Ok(Times {
-        workload: row.title,
+        workload: title,
         ns,
     })
 }

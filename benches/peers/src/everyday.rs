@@ -11,18 +11,14 @@ use rx_scheduler::prelude::*;
 
 use crate::hosts::on_tokio;
 use crate::workloads::schedulers::{each_runs, on_virtual_time};
-use crate::workloads::{hit, Run, Workload, MS};
+use crate::workloads::{hit, key, Run, Workload, IDLE, KEYS, MS};
 
-/// How many connections, or keys, there are.
-pub const KEYS: u64 = 10_000;
-pub const IDLE: Duration = Duration::from_secs(30);
 pub const BATCH: usize = 100;
 pub const CALLS_AT_ONCE: usize = 64;
 pub const RETRIES: usize = 100;
 pub const QUIET: Duration = Duration::from_millis(25);
 
 pub const WORKLOADS: &[Workload] = &[
-    each_runs("push_back", push_back),
     each_runs("idle_timeouts", idle_timeouts),
     Workload {
         callbacks: |n| n / BATCH as u64,
@@ -41,14 +37,10 @@ pub const WORKLOADS: &[Workload] = &[
     },
 ];
 
-/// Visits every key once in each round, in no order.
-pub fn key(i: u64) -> usize {
-    (i * 7919 % KEYS) as usize
-}
-
 /// The wait before the `i`th event: a round comes every 10 ms, and a lull after five of them.
 pub fn gap_before(i: u64) -> Option<Duration> {
-    (i % KEYS == 0).then(|| MS * if i % (5 * KEYS) == 0 { 50 } else { 10 })
+    let is_lull = i.is_multiple_of(5 * KEYS);
+    (i.is_multiple_of(KEYS)).then(|| MS * if is_lull { 50 } else { 10 })
 }
 
 /// Is pending once, and goes to the back of the executor's queue. tokio's own `yield_now` also
@@ -70,21 +62,7 @@ pub async fn flaky_call(i: u64) -> Result<u64, ()> {
     thread_local!(static ATTEMPTS: Cell<u64> = const { Cell::new(0) });
     let reply = call(i).await;
     let attempt = ATTEMPTS.replace(ATTEMPTS.get() + 1);
-    (attempt % 10 > 0).then_some(reply).ok_or(())
-}
-
-fn push_back() -> Run {
-    let event_loop = EventLoop::new();
-    let idle = |_| Async.schedule_with(IDLE, (), |_, ()| panic!("it was pushed back"));
-    let actions: Vec<_> = event_loop.enter(|| (0..KEYS).map(idle).collect());
-    Box::new(move |n| {
-        event_loop.enter(|| {
-            for i in 0..n {
-                actions[key(i)].schedule_after(IDLE, ());
-                hit(i);
-            }
-        });
-    })
+    (!attempt.is_multiple_of(10)).then_some(reply).ok_or(())
 }
 
 fn idle_timeouts() -> Run {

@@ -49,13 +49,18 @@ pub const WORKLOADS: &[Workload] = &[
     each_runs("marble_test", || Box::new(marble_test)),
     each_runs("replay_steps", || Box::new(replay_steps)),
     each_runs("replay_stream", || Box::new(replay_stream)),
-    each_runs("bare_boxes_shuffled", || Box::new(bare_boxes)),
+    each_runs("bare_boxes_in_order", || {
+        Box::new(|n| bare_boxes(n, |i, _| i))
+    }),
+    each_runs("bare_boxes_shuffled", || {
+        Box::new(|n| bare_boxes(n, shuffled))
+    }),
 ];
 
-/// No library at all: what the machine itself charges for visiting actions in no order.
-fn bare_boxes(n: u64) {
+/// No library at all: what the machine itself charges for making actions and visiting them.
+fn bare_boxes(n: u64, order: impl Fn(u64, u64) -> u64) {
     let mut boxes: Vec<_> = (0..n).map(|i| Some(Box::new([i; 9]))).collect();
-    (0..n).for_each(|i| hit(boxes[shuffled(i, n) as usize].take()));
+    (0..n).for_each(|i| hit(boxes[order(i, n) as usize].take()));
 }
 
 async fn call(i: u64) -> u64 {

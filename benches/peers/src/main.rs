@@ -1,11 +1,13 @@
 //! Times rx-scheduler and its peers on the same work in one run. See `cargo xtask bench --help`.
 
+mod chromium;
 mod compare;
 mod contenders;
 mod everyday;
 mod hosts;
 mod interfaces;
 mod lateness;
+mod plain;
 mod rows;
 mod scaling;
 mod timing;
@@ -21,7 +23,7 @@ use serde_json::json;
 
 const OURS: &str = "rx-scheduler";
 
-/// Compares rx-scheduler with its peers, then times every workload of ours at three sizes.
+/// Compares rx-scheduler with its peers and with the book's plain crate, then times every workload of ours at three sizes.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Args {
@@ -70,6 +72,7 @@ fn main() -> Result<()> {
     let filter = args.only.as_deref().unwrap_or_default();
     let (times, mut verdicts) = compare_rows(filter, effort)?;
     if args.only.is_some() {
+        plain::compare(filter, effort)?;
         return scaling::survey(filter).map(drop);
     }
     let [ours, tokio] =
@@ -81,13 +84,14 @@ fn main() -> Result<()> {
     );
     write("bench.json", &json!(verdicts))?;
     if !args.quick {
-        let (interval, scaling) = (
+        let (parts, interval, scaling) = (
+            plain::compare("", effort)?,
             json!({ "ours": ours, "tokio": tokio }),
             scaling::survey("")?,
         );
         write(
             "figures.json",
-            &json!({ "verdicts": verdicts, "times": times, "interval": interval, "scaling": scaling }),
+            &json!({ "verdicts": verdicts, "times": times, "parts": parts, "interval": interval, "scaling": scaling }),
         )?;
     }
     Ok(())
@@ -98,16 +102,23 @@ fn compare_rows(
     effort: Effort,
 ) -> Result<(Vec<compare::Times>, Vec<compare::Verdict>)> {
     let rxjs_workloads = timing::rxjs_workloads()?;
+    let wanted = |row: &&rows::Row| row.workload.contains(filter);
+    let mut in_chromium = rows::IN_CHROMIUM.iter().filter(wanted).peekable();
+    let chromium = match in_chromium.peek() {
+        Some(_) if !rxjs_workloads.is_empty() => chromium::Chromium::prepare()?,
+        _ => None,
+    };
+    let native = (rows::ROWS.iter().filter(wanted))
+        .map(|row| (row, compare::time(row, &rxjs_workloads, effort)));
+    let in_chromium =
+        in_chromium.filter_map(|row| Some((row, chromium.as_ref()?.time(row, effort))));
     let (mut all_times, mut all_verdicts) = (Vec::new(), Vec::new());
     println!(
         "{:<44} {:<10} {:>8} {:>7}",
         "Workload", "Peer", "Speed-up", "Target"
     );
-    for row in rows::ROWS
-        .iter()
-        .filter(|row| row.workload.contains(filter))
-    {
-        let times = compare::time(row, &rxjs_workloads, effort)?;
+    for (row, times) in native.chain(in_chromium) {
+        let times = times?;
         let verdicts = compare::judge(row, &times);
         verdicts.iter().for_each(|verdict| println!("{verdict}"));
         let each: Vec<String> = times

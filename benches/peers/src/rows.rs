@@ -74,7 +74,12 @@ pub const ROWS: &[Row] = &[
             TWICE,
         )
     },
-    row("Virtual time: 100k random delays", "virtual_time_random", 100_000, TWICE),
+    row(
+        "Virtual time: 100k random delays",
+        "virtual_time_random",
+        100_000,
+        TWICE,
+    ),
     row("observe_on, one thread, 100k", "observe_on", 100_000, TWICE),
     row(
         "observe_on, across threads, 100k",
@@ -161,6 +166,18 @@ pub const ROWS: &[Row] = &[
         "Subscribe, get one value, unsubscribe",
         "subscribe_once",
         200_000,
+        TWICE,
+    ),
+];
+
+/// After `chromium_`, a workload is RxJS's name for the scheduler.
+pub const IN_CHROMIUM: &[Row] = &[
+    row("Chromium: asap, 10k", "chromium_asap", 10_000, TWICE),
+    row("Chromium: timers, 1k", "chromium_async", 1_000, TWICE),
+    row(
+        "Chromium: one frame, 10k",
+        "chromium_animationFrame",
+        10_000,
         TWICE,
     ),
 ];

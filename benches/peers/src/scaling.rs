@@ -31,15 +31,7 @@ pub fn survey(filter: &str) -> Result<Vec<Growth>> {
 }
 
 fn measure(workload: &'static str) -> Result<Growth> {
-    let time = |n| {
-        Job {
-            contender: OURS.into(),
-            workload: workload.into(),
-            n,
-            seconds: 0.0,
-        }
-        .spawn()
-    };
+    let time = |n| Job::new(OURS, workload, n, 0.0).spawn();
     let ns @ [small, medium, large] = [time(SIZES[0])?, time(SIZES[1])?, time(SIZES[2])?];
     let growth = 10.0 * large / medium;
     let outcome = if growth <= TARGET { "" } else { "  MISSED" };

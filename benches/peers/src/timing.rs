@@ -2,7 +2,7 @@
 //! fragmented heap from another, or the slower clock that tokio has once it has been paused.
 
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use anyhow::{ensure, Context, Result};
@@ -11,7 +11,7 @@ use criterion::{Criterion, SamplingMode};
 use crate::contenders::PEERS;
 use crate::rows::RXJS;
 use crate::workloads::{self, checked, Run, Workload};
-use crate::{target, OURS};
+use crate::{plain, target, OURS};
 
 /// What a child process is asked to time.
 #[derive(clap::Args)]
@@ -43,6 +43,16 @@ pub fn rust_peers(workload: &str) -> impl Iterator<Item = (&'static str, fn() ->
 }
 
 impl Job {
+    pub fn new(contender: &str, workload: &str, n: u64, seconds: f64) -> Self {
+        let (contender, workload) = (contender.into(), workload.into());
+        Self {
+            contender,
+            workload,
+            n,
+            seconds,
+        }
+    }
+
     /// Nanoseconds for each operation, measured in a child process.
     pub fn spawn(&self) -> Result<f64> {
         let mut command;
@@ -58,28 +68,18 @@ impl Job {
             command = Command::new(std::env::current_exe()?);
             command.args(["time", &self.contender, &self.workload, &self.n.to_string()]);
         }
-        let output = command
-            .arg(self.seconds.to_string())
-            .stderr(Stdio::piped())
-            .output()?;
-        let errors = String::from_utf8_lossy(&output.stderr);
-        ensure!(
-            output.status.success(),
-            "{} failed at {}:\n{errors}",
-            self.contender,
-            self.workload
-        );
-        let last_line = std::str::from_utf8(&output.stdout)?
-            .lines()
-            .last()
-            .unwrap_or_default();
-        Ok(last_line.parse::<f64>()? / self.n as f64)
+        let total = number_from(command.arg(self.seconds.to_string()));
+        let failed = || format!("{} failed at {}", self.contender, self.workload);
+        Ok(total.with_context(failed)? / self.n as f64)
     }
 
     /// The median nanoseconds for one run, measured in this process.
     pub fn run(&self) -> Result<f64> {
         let workload = workload(&self.workload)?;
-        let mut contenders = rust_peers(workload.name).chain([(OURS, workload.prepare)]);
+        let plain = plain::prepare(workload.name).map(|prepare| (plain::PLAIN, prepare));
+        let mut contenders = rust_peers(workload.name)
+            .chain([(OURS, workload.prepare)])
+            .chain(plain);
         let (_, prepare) = contenders
             .find(|(name, _)| *name == self.contender)
             .context("no such contender")?;
@@ -118,6 +118,18 @@ impl Job {
     }
 }
 
+/// Runs `command`, whose last line is a number.
+pub fn number_from(command: &mut Command) -> Result<f64> {
+    let output = command.output()?;
+    ensure!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    let last_line = std::str::from_utf8(&output.stdout)?.lines().last();
+    Ok(last_line.unwrap_or_default().parse()?)
+}
+
 fn plainly(mut once: impl FnMut()) -> f64 {
     once();
     let (began, mut times) = (Instant::now(), Vec::new());
@@ -134,7 +146,7 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values[values.len() / 2]
 }
 
-fn rxjs_folder() -> &'static Path {
+pub fn rxjs_folder() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/rxjs"))
 }
 
@@ -149,7 +161,7 @@ pub fn rxjs_workloads() -> Result<Vec<String>> {
         eprintln!("Node is not installed, so RxJS is left out.");
         return Ok(Vec::new());
     }
-    if !rxjs_folder().join("node_modules/rxjs").exists() {
+    if !rxjs_folder().join("node_modules/playwright-core").exists() {
         let npm = if cfg!(windows) { "npm.cmd" } else { "npm" };
         let status = Command::new(npm)
             .args(["ci", "--omit=dev"])

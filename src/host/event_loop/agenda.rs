@@ -18,7 +18,7 @@ use crate::line::{Line, Ticket};
 use crate::subscription::closed_gate_count;
 use crate::Subscription;
 
-/// It is sealed, since users cannot name it.
+/// The [`Host`] behind each of our loops. It is sealed, since users cannot name it.
 pub struct Agenda {
     pub(super) clock: Clock,
     pub(super) errands: Rc<Errands>,

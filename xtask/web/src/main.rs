@@ -15,6 +15,7 @@ fn main() -> Result<()> {
     let args = Vec::from_iter(env::args().skip(1));
     match Vec::from_iter(args.iter().map(String::as_str))[..] {
         ["animation", port] => serve("the animation", port.parse()?, animation),
+        ["bench-page"] => bench_page(),
         ["book", port] => serve("the book", port.parse()?, book),
         ["playground"] => playground(),
         _ => bail!("use `cargo xtask`, which runs this"),
@@ -32,6 +33,11 @@ fn animation() -> Result<PathBuf> {
     let page = root().join("examples/animation/index.html");
     fs::copy(page, site.join("index.html"))?;
     Ok(site)
+}
+
+fn bench_page() -> Result<()> {
+    let package = ["--package=bench-page", "--release"];
+    wasm::build(&package, "page", &root().join("target/bench-page"))
 }
 
 fn book() -> Result<PathBuf> {

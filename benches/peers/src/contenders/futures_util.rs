@@ -7,8 +7,8 @@ use tokio::time::timeout;
 
 use super::tokio::on_real_time;
 use super::Entry;
-use crate::everyday::{call, flaky_call, BATCH, CALLS_AT_ONCE, IDLE, RETRIES};
-use crate::workloads::hit;
+use crate::everyday::{call, flaky_call, BATCH, CALLS_AT_ONCE, RETRIES};
+use crate::workloads::{hit, IDLE};
 
 pub const FUTURES: &[Entry] = &[
     ("calls", || on_real_time(|n| side_by_side(n, call))),

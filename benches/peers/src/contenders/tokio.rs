@@ -12,8 +12,8 @@ use tokio::time::{sleep, Instant, Sleep};
 use tokio_util::time::DelayQueue;
 
 use super::{Done, Entry};
-use crate::everyday::{call, gap_before, key, IDLE, KEYS, QUIET};
-use crate::workloads::{hit, random, scattered, Run, MS};
+use crate::everyday::{call, gap_before, QUIET};
+use crate::workloads::{hit, key, random, scattered, Run, IDLE, KEYS, MS};
 
 pub const TOKIO: &[Entry] = &[
     ("queue_reschedule", || on_real_time(reschedule)),
@@ -35,7 +35,9 @@ pub const TOKIO: &[Entry] = &[
 pub const DELAY_QUEUE: &[Entry] = &[
     ("timers_arm_cancel", arm_and_cancel),
     ("virtual_time", || on_paused_time(|n| expire(n, scattered))),
-    ("virtual_time_random", || on_paused_time(|n| expire(n, random))),
+    ("virtual_time_random", || {
+        on_paused_time(|n| expire(n, random))
+    }),
     ("delay_all_at_once", || {
         on_paused_time(|n| expire(n, |_| 10 * MS))
     }),
