@@ -177,7 +177,10 @@ fn a_value_that_comes_at_once_never_trips_a_timeout() {
 
 #[test]
 fn the_time_that_a_handler_takes_does_not_count_against_a_timeout() {
-    let (event_loop, input) = (std::rc::Rc::new(EventLoop::virtual_time()), Subject::new());
+    let (event_loop, input) = (
+        std::rc::Rc::new(EventLoop::virtual_time()),
+        Subject::<()>::new(),
+    );
     let (slow, late) = (event_loop.clone(), BehaviorSubject::<bool>::new(false));
     let is_late = late.clone();
     let watched = input.clone().timeout(ms(10));
