@@ -114,7 +114,8 @@ impl<T> Line<T> {
         let entry = match ticket.0.checked_sub(self.first_slot) {
             Some(position) => {
                 let index = usize::try_from(position).ok()?;
-                self.slots.get_mut(index)?.take()?
+                let slot = self.slots.get_mut(index).filter(|it| it.is_some())?;
+                slot.take()?
             }
             None => self.remove_straggler(ticket)?,
         };

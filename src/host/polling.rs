@@ -29,13 +29,14 @@ pub(crate) fn poll_on_host(
     first: FirstPoll,
     poll: impl FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static,
 ) {
+    let home = Pollers::here();
     let poller = Rc::new(Poller {
         poll: RefCell::new(poll),
         part,
-        home: Pollers::here(),
+        home,
         turn: Cell::new(Turn::None),
         was_reentered: Cell::new(false),
-        connection: Cell::new(None),
+        connection: RefCell::new(None),
     });
     let id = poller.home.host.queue_microtask(poller.clone());
     poller.turn.set(Turn::Microtask(id, first));
@@ -74,10 +75,12 @@ struct Poller<F> {
     home: Rc<Pollers>,
     turn: Cell<Turn>,
     was_reentered: Cell<bool>,
-    /// Weak, so that a future that keeps no waker, and so can never finish, keeps no loop alive.
-    /// The part is the `until` of the host's waker, unless that is the first.
-    connection: Cell<Option<(Weak<Relay>, Option<Rc<Container>>)>>,
+    connection: RefCell<Option<Connection>>,
 }
+
+/// The relay is weak, so that a future that keeps no waker, and so can never finish, keeps no loop
+/// alive. The part is the `until` of the host's waker, unless that is the first.
+type Connection = (Weak<Relay>, Option<Rc<Container>>);
 
 /// The run that it has asked for, by other means than the host's waker.
 #[derive(Clone, Copy)]
@@ -139,7 +142,8 @@ impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Poller<F> {
         let until = last.as_ref().map(|_| self.part.child());
         let handle = until.as_ref().unwrap_or(&self.part).handle();
         relay.connect(current().waker(self.clone(), &handle));
-        self.connection.set(Some((Arc::downgrade(relay), until)));
+        self.connection
+            .replace(Some((Arc::downgrade(relay), until)));
         if let Some((_, Some(spent))) = last {
             spent.unsubscribe();
         }
@@ -147,10 +151,7 @@ impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Poller<F> {
 
     #[inline]
     fn connected(&self) -> Option<Arc<Relay>> {
-        let connection = self.connection.take()?;
-        let relay = connection.0.upgrade();
-        self.connection.set(Some(connection));
-        relay
+        self.connection.borrow().as_ref()?.0.upgrade()
     }
 
     #[inline]

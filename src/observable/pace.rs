@@ -10,9 +10,6 @@ use crate::subscription::{is_any_gate_closed, Behind, Container, Kind};
 /// So a small program runs just as it does in RxJS, where nothing pauses.
 pub(crate) const RUN_AHEAD: u64 = 128;
 
-/// How many it may send each time that a full `limit` has room again.
-const STRIDE: u64 = 16;
-
 thread_local! {
     /// Counts the pauses on this thread.
     static PAUSES: Cell<u64> = const { Cell::new(0) };
@@ -24,8 +21,6 @@ thread_local! {
 pub(crate) struct Pace {
     steps: u64,
     next_lap: u64,
-    /// The last step at which it need not heed a gate.
-    free_until: u64,
     pauses_at_start: u64,
     waiter: Option<Rc<Waiter>>,
 }
@@ -36,7 +31,6 @@ impl Pace {
         Self {
             steps: 0,
             next_lap: 2,
-            free_until: RUN_AHEAD,
             pauses_at_start: PAUSES.get(),
             waiter: None,
         }
@@ -56,7 +50,7 @@ impl Pace {
 
     #[inline(always)]
     fn may_pause(&self, part: &Container) -> bool {
-        self.steps > self.free_until
+        self.steps > RUN_AHEAD
             // An iterator that this one started has paused, and must not be overtaken.
             || self.pauses_at_start != PAUSES.get()
             // Between here and a buffer stands no operator that could tell the difference.
@@ -71,15 +65,6 @@ impl Pace {
             self.next_lap += LAP.get()();
         }
         is_any_gate_closed()
-    }
-
-    /// Lets an iterator that has `ready` items run ahead again, if nothing holds it up now.
-    /// To pause after every value would cost more than the value does.
-    pub(crate) fn run_ahead(&mut self, part: &Rc<Container>, ready: usize) {
-        if self.steps > RUN_AHEAD && part.closed_gate(Kind::Iterator).is_none() {
-            self.free_until = self.steps + STRIDE.min(ready as u64);
-            self.pauses_at_start = PAUSES.get();
-        }
     }
 
     /// The waiter for a source that is about to pause.

@@ -54,7 +54,8 @@ impl Waiter {
     ) -> Box<dyn FnOnce()> {
         let this = self.clone();
         Box::new(move || {
-            if let Some((spot, gate)) = this.blocked_line().filter(|_| kind == Kind::Stream) {
+            let blocked = (kind == Kind::Stream).then(|| this.blocked_line());
+            if let Some((spot, gate)) = blocked.flatten() {
                 spot.take(this.turn(kind, reader, resume));
                 return this.home.enter(|| hold_line(gate));
             }

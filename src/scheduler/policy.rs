@@ -89,12 +89,6 @@ pub trait Policy: 'static {
         false
     }
 
-    /// Whether a task requested now would be executed at once, by `flush`. Work that has no need
-    /// of a place is then given straight to `fire`.
-    fn would_run_now(&self) -> bool {
-        false
-    }
-
     /// What the `tracing` feature calls this policy, without any path. One that wraps another
     /// can pass on that one's name.
     fn name(&self) -> &'static str {

@@ -47,7 +47,7 @@ pub struct Trampoline {
     host: Option<Rc<dyn Host>>,
     line: RefCell<Line<Rc<dyn Task>>>,
     /// Whether a call further up the stack is working through the line.
-    draining: Cell<bool>,
+    pub(crate) draining: Cell<bool>,
     on_failure: OnFailure,
 }
 
@@ -69,7 +69,7 @@ impl Trampoline {
 
     /// Runs `first`, then the line until it is empty.
     #[inline(never)]
-    fn drain(&self, first: impl FnOnce()) {
+    pub(crate) fn drain(&self, first: impl FnOnce()) {
         let was_draining = self.draining.replace(true);
         let line = || from_fn(|| self.line.borrow_mut().pop_front());
         let outcome = catch_unwind(AssertUnwindSafe(|| {
@@ -111,7 +111,6 @@ impl Policy for Trampoline {
     }
 
     /// Delayed work is queue work too, so what it schedules must wait for it.
-    #[inline]
     fn fire(&self, run: &dyn Fn()) {
         self.drain(run);
     }
@@ -119,10 +118,5 @@ impl Policy for Trampoline {
     #[inline]
     fn would_run_next(&self) -> bool {
         self.line.borrow().is_empty()
-    }
-
-    #[inline]
-    fn would_run_now(&self) -> bool {
-        !self.draining.get()
     }
 }

@@ -1,8 +1,7 @@
 use std::convert::Infallible;
-use std::rc::Rc;
 
 use crate::observable::{Guarded, Observable, Observer, Pace};
-use crate::subscription::{Behind, Container, Kind};
+use crate::subscription::Kind;
 use crate::Subscription;
 
 /// Sends the values of an array while it is being subscribed to, then completes.
@@ -69,7 +68,8 @@ where
     while !out.is_closed() {
         if let Some(gate) = pace.gate_in_loop(out.part()) {
             if items.size_hint().1 != Some(0) {
-                return pause(items, out, pace, &gate);
+                let waiter = pace.pause(out.part());
+                return waiter.wait(&gate, Kind::Iterator, move || send(items, out, pace));
             }
         }
         match items.next() {
@@ -77,19 +77,4 @@ where
             None => return out.on_complete(),
         }
     }
-}
-
-#[cold]
-fn pause<I, O>(items: I, out: Guarded<O>, mut pace: Pace, gate: &Rc<Container>)
-where
-    I: Iterator + 'static,
-    O: Observer<I::Item, Infallible>,
-{
-    let is_busy = gate.is_behind(|behind| behind == Behind::Busy);
-    (pace.pause(out.part())).wait(gate, Kind::Iterator, move || {
-        if is_busy {
-            pace.run_ahead(out.part(), items.size_hint().0);
-        }
-        send(items, out, pace);
-    });
 }

@@ -2,12 +2,12 @@
 //! source, and a source that can wait looks up the tree of parts for one.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
 use std::iter::successors;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
+use super::lineup::{Key, Lineup, Resume};
 use super::Container;
 use crate::first_panic::FirstPanic;
 
@@ -118,11 +118,12 @@ impl Gate {
         drop(gates.lines.take());
     }
 
+    #[inline]
     fn lift(&self) {
         if let Some(behind) = self.behind.take() {
             let mut closed = self.part.gates().closed.borrow_mut();
             let index = closed.iter().position(|it| *it == behind);
-            index.map(|index| closed.remove(index));
+            index.map(|index| closed.swap_remove(index));
             CLOSED.set(CLOSED.get() - 1);
         }
     }
@@ -151,7 +152,7 @@ pub(crate) fn closed_gate_count() -> usize {
 pub(super) struct Gates {
     closed: RefCell<SmallVec<[Behind; 2]>>,
     /// One for each [`Kind`].
-    lines: RefCell<[BTreeMap<Key, Resume>; 2]>,
+    lines: RefCell<[Lineup; 2]>,
     issued: Cell<i64>,
     /// Negative while a source is being resumed, and smaller each time. An iterator that pauses
     /// meanwhile so goes ahead of those that were below it on the stack.
@@ -162,11 +163,6 @@ pub(super) struct Gates {
     remote: OnceCell<Weak<dyn Remote>>,
     is_jammed: Cell<bool>,
 }
-
-/// A rank, and then the order of coming.
-type Key = (i64, i64);
-
-type Resume = Box<dyn FnOnce()>;
 
 impl Gates {
     fn resume(&self) {
@@ -188,7 +184,7 @@ impl Gates {
             return None;
         }
         let mut lines = self.lines.borrow_mut();
-        Some(lines.iter_mut().find_map(BTreeMap::pop_first)?.1)
+        lines.iter_mut().find_map(Lineup::pop_first)
     }
 
     fn issue(&self) -> i64 {
@@ -290,6 +286,7 @@ pub(crate) struct Spot(Weak<Container>, Kind, Key);
 
 impl Spot {
     /// Puts `resume` in this place of the line, be it for the first time or again.
+    #[inline]
     pub(crate) fn take(&self, resume: Resume) {
         if let Some(part) = self.0.upgrade().filter(|it| !it.gates().is_jammed.get()) {
             part.gates().lines.borrow_mut()[self.1 as usize].insert(self.2, resume);
@@ -303,7 +300,7 @@ impl Spot {
     /// Drops what was to be resumed, if it is still there.
     pub(crate) fn leave(self) {
         if let Some(part) = self.0.upgrade() {
-            let _resume = part.gates().lines.borrow_mut()[self.1 as usize].remove(&self.2);
+            let _resume = part.gates().lines.borrow_mut()[self.1 as usize].remove(self.2);
         }
     }
 }

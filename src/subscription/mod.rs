@@ -4,6 +4,7 @@ mod container;
 mod family;
 mod gate;
 mod guard;
+mod lineup;
 mod links;
 mod members;
 #[cfg(feature = "tracing")]

@@ -54,7 +54,9 @@ impl Stall {
         let mut stall = Self::default();
         for part in source.path() {
             let is_last = gate.is_some_and(|gate| Rc::ptr_eq(gate, &part));
-            stall.0.extend(part.watch.get().is_some().then_some(part));
+            if part.watch.get().is_some() {
+                stall.0.push(part);
+            }
             if is_last {
                 break;
             }
@@ -63,11 +65,19 @@ impl Stall {
         stall
     }
 
+    #[inline]
     pub(crate) fn end(self) {
         self.tell(false);
     }
 
+    #[inline]
     fn tell(&self, is_stalled: bool) {
+        if !self.0.is_empty() {
+            self.tell_each(is_stalled);
+        }
+    }
+
+    fn tell_each(&self, is_stalled: bool) {
         let mut failure = FirstPanic::default();
         for (part, watch) in self.0.iter().filter_map(|it| Some((it, it.watch.get()?))) {
             let others = watch.stalls.get() - usize::from(!is_stalled);

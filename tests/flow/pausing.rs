@@ -463,18 +463,3 @@ fn a_backlog_keeps_its_source_from_being_paused() {
         .map(move |n| (n, made.get())));
     assert!(seen.into_iter().eq((0..1000).map(|n| (n, 1000))));
 }
-
-#[test]
-fn an_iterator_runs_16_ahead_of_a_limit_only_if_it_has_the_items_ready() {
-    fn most_ahead(items: impl Iterator<Item = usize> + 'static, made: Count) -> usize {
-        let calls = from_iter(items).concat_map(|n| after(1, n));
-        let ahead = all(calls.map(move |n| made.get() - n).skip(200));
-        ahead.into_iter().max().unwrap()
-    }
-    let (ready, unknown) = (Count::default(), Count::default());
-    assert_eq!(most_ahead(ready.numbers(1000), ready), 16);
-    assert_eq!(
-        most_ahead(unknown.numbers(1000).filter(|_| true), unknown),
-        1
-    );
-}

@@ -1,5 +1,6 @@
 //! Notifications that wait for their turn on a scheduler. `observe_on` and `delay` are both this.
 
+use std::any::TypeId;
 use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::rc::{Rc, Weak};
@@ -8,8 +9,9 @@ use std::time::Duration;
 use super::execute_schedule::end_with_host_of;
 use crate::host::{self, Moment, Task, TimerId};
 use crate::observable::{Notification, Observer, Subscriber};
-use crate::scheduler::{Place, Policy, Scheduler, Ticket};
+use crate::scheduler::{Place, Policy, Queue, Scheduler, Ticket, Trampoline};
 use crate::subscription::{Behind, Container, Gate, Release};
+use crate::trace::has_had_listener;
 use crate::Subscription;
 #[cfg(feature = "tracing")]
 use crate::{scheduler::report, trace::actions, trace::scope};
@@ -85,17 +87,11 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
         if self.out.is_closed() {
             return;
         }
+        if let Some(queue) = self.idle_queue() {
+            return queue.drain(|| self.deliver(notification));
+        }
         let policy = self.policy_for_next();
         trace!(self.report_sent(&policy, &notification));
-        if self.delay.is_zero() && self.waiting.borrow().is_empty() && runs_unseen(&*policy) {
-            let notification = Cell::new(Some(notification));
-            return policy.fire(&|| {
-                notification
-                    .take()
-                    .into_iter()
-                    .for_each(|it| self.deliver(it))
-            });
-        }
         if let Some(moment) = self.moment(&policy) {
             return self.push(notification, Turn::Noted(moment));
         }
@@ -104,6 +100,16 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
         place.flush(&*policy);
     }
     // ANCHOR_END: send
+
+    /// The queue, if a notification would join its line only to come straight out again.
+    #[inline(always)]
+    fn idle_queue(&self) -> Option<Rc<Trampoline>> {
+        let is_at_once = TypeId::of::<Sch>() == TypeId::of::<Queue>() && self.delay.is_zero();
+        let may_skip = is_at_once && self.waiting.borrow().is_empty() && !has_had_listener();
+        may_skip
+            .then(|| Queue.policy())
+            .filter(|it| !it.draining.get())
+    }
 
     /// For a notification that can do without a timer of its own.
     #[inline(always)]
@@ -213,12 +219,6 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
             self.gate.open();
         }
     }
-}
-
-/// Whether work can run here and now, with no place in line that anybody would hear of.
-#[inline(always)]
-fn runs_unseen(policy: &(impl Policy + ?Sized)) -> bool {
-    policy.would_run_now() && !crate::trace::has_had_listener()
 }
 
 impl<T, E, Sch: Scheduler> Release for DeliveryTask<T, E, Sch> {
