@@ -38,9 +38,10 @@ enum Stage {
 }
 
 /// What an [`Action`] handle can do without knowing `F` and `P`.
-pub(super) trait Reschedule<S>: Node {
+pub(super) trait Reschedule<S>: Node + Task {
+    /// `this` is a handle to it, which is cloned only if it needs a new place.
     #[track_caller]
-    fn schedule(self: Rc<Self>, delay: Duration, state: S);
+    fn schedule(&self, this: &Action<S>, delay: Duration, state: S);
 }
 
 impl<S, F, P> Reschedule<S> for Body<S, F, P>
@@ -50,7 +51,7 @@ where
     P: Policy + ?Sized,
 {
     #[inline(always)]
-    fn schedule(self: Rc<Self>, delay: Duration, state: S) {
+    fn schedule(&self, this: &Action<S>, delay: Duration, state: S) {
         if self.is_closed() {
             return;
         }
@@ -60,7 +61,7 @@ where
         let _old_state = self.state.replace(Some(state));
         match self.shortcut(delay) {
             Some(stage) => self.stage.set(stage),
-            None => self.wait(delay),
+            None => self.wait(this.0.clone(), delay),
         }
     }
 }
@@ -105,9 +106,9 @@ where
     /// Gives up the old place, if there is one, and asks for a new one.
     #[inline(always)]
     #[track_caller]
-    fn wait(self: &Rc<Self>, delay: Duration) {
+    fn wait(&self, this: Rc<dyn Task>, delay: Duration) {
         self.recycle(Stage::Idle);
-        let place = Place::request(&*self.policy, self.clone(), delay);
+        let place = Place::request(&*self.policy, this, delay);
         // A host that has shut down abandons the action on the spot.
         if !self.is_closed() {
             self.stage.set(Stage::Pending(place));

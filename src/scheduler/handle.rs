@@ -44,7 +44,7 @@ impl<S: 'static> Action<S> {
     #[inline(always)]
     #[track_caller]
     pub fn schedule_after(&self, delay: Duration, state: S) {
-        self.0.clone().schedule(delay, state);
+        self.0.schedule(self, delay, state);
     }
 
     /// Cancels the action for good, and drops its work and state (after the run, if it is running).

@@ -83,12 +83,14 @@ fn a_long_delay_fires_after_its_last_leg() {
 }
 
 #[wasm_bindgen_test]
-fn cancelling_releases_the_javascript_function() {
-    let id = spied_interval(ms(1), &Log::new());
+fn cancelling_leaves_the_page_nothing_to_run() {
+    let log = Log::new();
+    let id = spied_interval(ms(1), &log);
     assert!(fire());
     spy("clearInterval", &mut || host::current().clear_interval(id));
     assert_eq!(calls(), 1);
-    assert!(!fire());
+    fire();
+    assert_eq!(log.take().len(), 1);
 
     let mut frame = None;
     let mut request = || frame = Some(AnimationFrame.schedule(|| unreachable!()));

@@ -3,13 +3,14 @@
 let count = 0;
 let callback;
 let delay;
+let rest;
 
 export function spy(name, work) {
   const real = globalThis[name];
   count = 0;
   globalThis[name] = (...args) => {
     count += 1;
-    if (typeof args[0] === "function") [callback, delay] = args;
+    if (typeof args[0] === "function") [callback, delay, ...rest] = args;
     return real(...args);
   };
   try {
@@ -24,7 +25,7 @@ export const last_delay = () => delay;
 
 export function fire() {
   try {
-    callback();
+    callback(...rest);
     return true;
   } catch {
     return false;

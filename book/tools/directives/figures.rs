@@ -11,6 +11,7 @@ use crate::Workspace;
 struct Figures {
     verdicts: Vec<Verdict>,
     times: Vec<Times>,
+    parts: Vec<Times>,
     interval: Interval,
     scaling: Vec<Growth>,
 }
@@ -54,9 +55,10 @@ pub fn expand(workspace: &Workspace, name: &str) -> Result<Expansion> {
     let markdown = match name {
         "chart" => chart(&figures.verdicts),
         "times" => times(&figures.times),
+        "parts" => parts(&figures.parts),
         "interval" => interval(&figures.interval),
         "scaling" => scaling(&figures.scaling),
-        _ => bail!("expected chart, times, interval or scaling"),
+        _ => bail!("expected chart, times, parts, interval or scaling"),
     };
     Ok(markdown.into())
 }
@@ -80,9 +82,9 @@ fn bar(verdict: &Verdict) -> String {
     )
 }
 
-/// How far along a logarithmic scale from ¼ to 16 a ratio lies, in per cent.
+/// How far along a logarithmic scale from 1/16 to 16 a ratio lies, in per cent.
 fn position(ratio: f64) -> f64 {
-    (100.0 * (ratio.log2() + 2.0) / 6.0).clamp(0.0, 100.0)
+    (100.0 * (ratio.log2() + 4.0) / 8.0).clamp(0.0, 100.0)
 }
 
 fn times(rows: &[Times]) -> String {
@@ -100,6 +102,16 @@ fn times(rows: &[Times]) -> String {
     };
     let lines: String = rows.iter().map(line).collect();
     format!("| Workload | Ours | Peers |\n|---|--:|---|\n{lines}")
+}
+
+fn parts(rows: &[Times]) -> String {
+    let line = |row: &Times| {
+        let (ours, plain) = (row.ns[0].1, row.ns[1].1);
+        let cells = [plain, ours, plain / ours].map(rounded).join(" | ");
+        format!("| {} | {cells}× |\n", row.workload)
+    };
+    let lines: String = rows.iter().map(line).collect();
+    format!("| Work | Yours | The library | Gain |\n|---|--:|--:|--:|\n{lines}")
 }
 
 fn interval(both: &Interval) -> String {

@@ -20,28 +20,40 @@ fn legs(period: Duration) -> (u128, i32) {
 pub(super) struct Interval {
     pub(super) period: Duration,
     handle: Option<i32>,
-    /// Owns the task. Dropping it releases the JavaScript function too.
-    _callback: js::Callback,
+    task: Rc<dyn Task>,
+    ticks: Cell<u128>,
+    due: Cell<Duration>,
 }
 
 impl Interval {
     // ANCHOR: interval
-    pub(super) fn start(host: &'static BrowserHost, period: Duration, task: Rc<dyn Task>) -> Self {
-        let (count, milliseconds) = legs(period);
-        let (ticks, due) = (Cell::new(0), Cell::new(host.now()));
-        let callback = js::callback(move || {
-            ticks.set(ticks.get() + 1);
-            if ticks.get() % count == 0 {
-                due.set(due.get().saturating_add(period));
-                host.has_reached(due.get());
-                task.clone().execute();
-            }
-        });
+    pub(super) fn start(
+        host: &'static BrowserHost,
+        id: u64,
+        period: Duration,
+        task: Rc<dyn Task>,
+    ) -> Self {
+        let due = Cell::new(host.now());
+        let start = || js::set_interval(&host.on_tick, legs(period).1, id as f64);
         Self {
             period,
-            handle: (period != Duration::MAX).then(|| js::set_interval(&callback, milliseconds)),
-            _callback: callback,
+            handle: (period != Duration::MAX).then(start),
+            task,
+            ticks: Cell::new(0),
+            due,
         }
+    }
+
+    pub(super) fn tick(host: &BrowserHost, id: u64) {
+        let task = host.intervals.read(id, |it| {
+            it.ticks.set(it.ticks.get() + 1);
+            (it.ticks.get() % legs(it.period).0 == 0).then(|| {
+                it.due.set(it.due.get().saturating_add(it.period));
+                host.has_reached(it.due.get());
+                it.task.clone()
+            })
+        });
+        task.flatten().into_iter().for_each(Task::execute);
     }
     // ANCHOR_END: interval
 }

@@ -13,11 +13,11 @@ pub(super) fn callback(work: impl Fn() + 'static) -> Callback {
     Closure::new(move || outcome_of(&work))
 }
 
-/// Its argument is the time of the frame, which is the same for all that frame's callbacks.
-pub(super) type FrameCallback = Closure<dyn Fn(f64) -> Outcome>;
+/// Its argument is the id of an interval, or the time of a frame.
+pub(super) type NumberCallback = Closure<dyn Fn(f64) -> Outcome>;
 
-pub(super) fn frame_callback(work: impl Fn(f64) + 'static) -> FrameCallback {
-    Closure::new(move |time| outcome_of(|| work(time)))
+pub(super) fn number_callback(work: impl Fn(f64) + 'static) -> NumberCallback {
+    Closure::new(move |number| outcome_of(|| work(number)))
 }
 
 fn outcome_of(work: impl FnOnce()) -> Outcome {
@@ -30,7 +30,7 @@ extern "C" {
     pub(super) fn performance_now() -> f64;
 
     #[wasm_bindgen(js_name = setInterval)]
-    pub(super) fn set_interval(callback: &Callback, milliseconds: i32) -> i32;
+    pub(super) fn set_interval(callback: &NumberCallback, milliseconds: i32, id: f64) -> i32;
     #[wasm_bindgen(js_name = clearInterval)]
     pub(super) fn clear_interval(handle: i32);
 
@@ -38,7 +38,7 @@ extern "C" {
     pub(super) fn queue_microtask(callback: &Callback);
 
     #[wasm_bindgen(js_name = requestAnimationFrame)]
-    pub(super) fn request_animation_frame(callback: &FrameCallback) -> u32;
+    pub(super) fn request_animation_frame(callback: &NumberCallback) -> u32;
     #[wasm_bindgen(js_name = cancelAnimationFrame)]
     pub(super) fn cancel_animation_frame(handle: u32);
 

@@ -58,6 +58,7 @@ struct BrowserHost {
     origin: f64,
     latest: Cell<Duration>,
     intervals: Table<Interval>,
+    on_tick: js::NumberCallback,
     frames: Table<Frame>,
     frame_time: Cell<f64>,
     microtasks: Table<Rc<dyn Task>>,
@@ -73,7 +74,7 @@ const WIDEST_BLUR: Duration = Duration::from_millis(100);
 
 struct Frame {
     handle: u32,
-    _callback: js::FrameCallback,
+    _callback: js::NumberCallback,
 }
 
 fn page() -> &'static BrowserHost {
@@ -86,6 +87,7 @@ impl BrowserHost {
             origin: js::performance_now(),
             latest: Cell::default(),
             intervals: Table::default(),
+            on_tick: js::number_callback(|id| Interval::tick(page(), id as u64)),
             frames: Table::default(),
             frame_time: Cell::default(),
             microtasks: Table::default(),
@@ -101,8 +103,10 @@ impl BrowserHost {
 
     /// Browsers blur their clock, so it can show a time just short of a timer that has fired.
     fn has_reached(&self, time: Duration) {
-        let time = time.min(self.read_clock() + WIDEST_BLUR);
-        self.latest.set(self.latest.get().max(time));
+        if time > self.latest.get() {
+            let time = time.min(self.read_clock() + WIDEST_BLUR);
+            self.latest.set(self.latest.get().max(time));
+        }
     }
 
     // ANCHOR: run_microtask
@@ -124,7 +128,7 @@ impl Host for &'static BrowserHost {
     }
 
     fn set_interval(&self, period: Duration, task: Rc<dyn Task>) -> TimerId {
-        let start = |_id| Interval::start(self, period, task);
+        let start = |id| Interval::start(self, id, period, task);
         TimerId(self.intervals.insert(start))
     }
 
@@ -151,7 +155,7 @@ impl Host for &'static BrowserHost {
     // ANCHOR: frames
     fn request_frame(&self, task: Rc<dyn Task>) -> FrameId {
         FrameId(self.frames.insert(|id| {
-            let callback = js::frame_callback(move |time| {
+            let callback = js::number_callback(move |time| {
                 page().frames.remove(id);
                 page().frame_time.set(time);
                 task.clone().execute();

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use super::clock::Clock;
 use super::frames::Frames;
-use super::shortcuts::Moment;
 use super::timers::{Tick, Timers};
 use super::wakeups::Wakeups;
 use crate::first_panic::FirstPanic;
@@ -23,7 +22,7 @@ pub struct Agenda {
     pub(super) clock: Clock,
     pub(super) errands: Rc<Errands>,
     microtasks: RefCell<Line<Rc<dyn Task>>>,
-    timers: RefCell<Timers>,
+    pub(super) timers: RefCell<Timers>,
     frames: RefCell<Frames>,
     pub(super) wakeups: Rc<Wakeups>,
     just_woke: Cell<bool>,
@@ -205,7 +204,11 @@ impl Agenda {
 
     /// Passes `task` to `keep`, unless the loop has shut down and could never run it.
     #[inline(always)]
-    fn accept<Id>(&self, task: Rc<dyn Task>, keep: impl FnOnce(Rc<dyn Task>) -> Id) -> Option<Id> {
+    pub(super) fn accept<Id>(
+        &self,
+        task: Rc<dyn Task>,
+        keep: impl FnOnce(Rc<dyn Task>) -> Id,
+    ) -> Option<Id> {
         if self.shut_down.get() {
             refuse(&*task);
             return None;
@@ -214,41 +217,12 @@ impl Agenda {
         Some(keep(task))
     }
 
+    /// Tells a driver that is waiting.
     #[inline]
-    fn changed(&self) {
+    pub(super) fn changed(&self) {
         if let Some(driver) = self.driver.take() {
             driver.wake();
         }
-    }
-}
-
-/// The [shortcuts](super::shortcuts).
-impl Agenda {
-    #[inline]
-    pub(crate) fn moment(&self) -> Moment {
-        let (time, order) = (self.now(), self.timers.borrow_mut().next_order());
-        Moment { time, order }
-    }
-
-    /// Has an interval go on as if it had been cleared, and set again at `moment`.
-    #[inline]
-    pub(crate) fn restart(&self, id: TimerId, period: Duration, moment: Moment) -> Option<TimerId> {
-        self.changed();
-        self.timers.borrow_mut().restart(id, period, moment)
-    }
-
-    /// Runs `task` as a wake-up, with no waker.
-    #[cfg(any(feature = "futures", feature = "threads"))]
-    #[inline]
-    pub(crate) fn wake(&self, task: Rc<dyn Task>) -> Ticket {
-        (self.accept(task, |task| self.wakeups.wake(task))).unwrap_or(Ticket(0))
-    }
-
-    #[cfg(any(feature = "futures", feature = "threads"))]
-    #[inline]
-    pub(crate) fn cancel_wake(&self, ticket: Ticket) {
-        self.changed();
-        self.wakeups.cancel(ticket);
     }
 }
 

@@ -81,7 +81,6 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
         self.gate.part().handle()
     }
 
-    // ANCHOR: send
     #[inline(always)]
     pub(super) fn send(self: &Rc<Self>, notification: Notification<T, E>) {
         if self.out.is_closed() {
@@ -92,14 +91,20 @@ impl<T, E, Sch: Scheduler> DeliveryTask<T, E, Sch> {
         }
         let policy = self.policy_for_next();
         trace!(self.report_sent(&policy, &notification));
-        if let Some(moment) = self.moment(&policy) {
-            return self.push(notification, Turn::Noted(moment));
+        match self.moment(&policy) {
+            Some(moment) => self.push(notification, Turn::Noted(moment)),
+            None => self.stand_in_line(notification, &policy),
         }
-        let place = Place::request(&*policy, self.clone(), self.delay);
-        self.push(notification, Turn::Placed(place));
-        place.flush(&*policy);
     }
-    // ANCHOR_END: send
+
+    // ANCHOR: stand_in_line
+    #[inline(always)]
+    fn stand_in_line(self: &Rc<Self>, notification: Notification<T, E>, policy: &Sch::Policy) {
+        let place = Place::request(policy, self.clone(), self.delay);
+        self.push(notification, Turn::Placed(place));
+        place.flush(policy);
+    }
+    // ANCHOR_END: stand_in_line
 
     /// The queue, if a notification would join its line only to come straight out again.
     #[inline(always)]
