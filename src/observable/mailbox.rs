@@ -14,7 +14,7 @@ pub(crate) trait Recipient<M> {
 }
 
 /// Lets shared handles reach a [`Recipient`] without ever re-entering it.
-pub(crate) struct Mailbox<M, R: ?Sized> {
+pub(crate) struct Mailbox<M, R> {
     /// Made when something first re-enters, which in most streams is never.
     waiting: OnceCell<Box<RefCell<VecDeque<M>>>>,
     /// Pauses an iterator that the recipient has started, and that is sending to it.
@@ -23,7 +23,7 @@ pub(crate) struct Mailbox<M, R: ?Sized> {
     recipient: RefCell<R>,
 }
 
-impl<M, R> Mailbox<M, R> {
+impl<M, R: Recipient<M>> Mailbox<M, R> {
     #[inline]
     pub(crate) fn new(recipient: R, gate: Option<Gate>) -> Self {
         Self {
@@ -32,9 +32,7 @@ impl<M, R> Mailbox<M, R> {
             recipient: RefCell::new(recipient),
         }
     }
-}
 
-impl<M, R: Recipient<M> + ?Sized> Mailbox<M, R> {
     /// Delivers `message` now, or after the ones before it if the recipient is busy.
     #[inline(always)]
     pub(crate) fn send(&self, message: M) {

@@ -33,22 +33,47 @@ use crate::Subscription;
 /// EventLoop::new().run(|| greeting.subscribe(|text| println!("{text}")));
 /// # assert_eq!(*OUT.lock().unwrap(), ["now", "and later"]);
 /// ```
-pub struct Subscriber<T: 'static, E: 'static = Infallible>(Rc<Erased<T, E>>);
+pub struct Subscriber<T: 'static, E: 'static = Infallible> {
+    shared: Rc<dyn Erased<T, E>>,
+    /// Its subscription, in the form that is quick to ask.
+    part: Rc<Container>,
+}
 
-type Erased<T, E> = Shared<T, E, dyn Recipient<Notification<T, E>>>;
-
-/// The observer is in the same allocation, at its end.
-struct Shared<T, E, R: ?Sized> {
+/// The observer and its mailbox, in one allocation and behind one virtual call.
+struct Shared<T, E, O> {
+    mailbox: Mailbox<Notification<T, E>, Destination<O>>,
     subscription: Subscription,
-    /// The same subscription, in the form that is quick to ask.
-    container: Rc<Container>,
-    mailbox: Mailbox<Notification<T, E>, R>,
+}
+
+trait Erased<T, E> {
+    fn next(&self, value: T);
+    fn end(&self, ending: Result<(), E>);
+    fn hold(&self, work: &mut dyn FnMut());
+    fn subscription(&self) -> &Subscription;
+}
+
+impl<T, E, O: Observer<T, E>> Erased<T, E> for Shared<T, E, O> {
+    fn next(&self, value: T) {
+        self.mailbox.send_as(Notification::Next, value);
+    }
+
+    fn end(&self, ending: Result<(), E>) {
+        (self.mailbox).send(ending.map_or_else(Notification::Error, |()| Notification::Complete));
+    }
+
+    fn hold(&self, work: &mut dyn FnMut()) {
+        self.mailbox.hold(work);
+    }
+
+    fn subscription(&self) -> &Subscription {
+        &self.subscription
+    }
 }
 
 struct Destination<O>(Option<O>);
 
 impl<T, E, O: Observer<T, E>> Recipient<Notification<T, E>> for Destination<O> {
-    #[inline]
+    #[inline(always)]
     fn receive(&mut self, notification: Notification<T, E>) {
         match (notification, &mut self.0) {
             (_, None) => {}
@@ -72,81 +97,86 @@ impl<O> Destination<O> {
 }
 
 /// By now the guard lets nothing through, so an ending merely drops the observer.
-impl<T: 'static, E: 'static, O: Observer<T, E>> Release for Shared<T, E, Destination<O>> {
+impl<T: 'static, E: 'static, O: Observer<T, E>> Release for Shared<T, E, O> {
     fn release(&self, _: Ticket) {
-        self.mailbox.send(Notification::Complete);
+        self.end(Ok(()));
     }
 }
 
 impl<T, E> Subscriber<T, E> {
     /// Shares `observer`. It is dropped when `subscription` closes, and an ending closes that.
     pub fn new(observer: impl Observer<T, E>, subscription: &Subscription) -> Self {
-        let container = Container::of(subscription);
-        let destination = Destination(Some(pushable(observer, &container.handle())));
+        let part = Container::of(subscription);
+        let destination = Destination(Some(pushable(observer, &part.handle())));
         let shared = Rc::new(Shared {
-            mailbox: Mailbox::new(destination, Some(Gate::new(container.clone()))),
+            mailbox: Mailbox::new(destination, Some(Gate::new(part.clone()))),
             subscription: subscription.clone(),
-            container,
         });
         let keeper = Rc::downgrade(&shared);
-        shared.container.release_at_end(keeper, Ticket(0));
-        Self(shared)
+        part.release_at_end(keeper, Ticket(0));
+        Self { shared, part }
     }
 
     /// Sends a value.
     #[inline]
     #[track_caller]
     pub fn next(&self, value: T) {
-        self.notify(Notification::Next(value));
+        blame_caller(
+            #[inline(always)]
+            || self.shared.next(value),
+        );
     }
 
     /// Ends the stream with an error.
     #[track_caller]
     pub fn error(&self, error: E) {
-        self.notify(Notification::Error(error));
+        self.end(Err(error));
     }
 
     /// Ends the stream.
     #[track_caller]
     pub fn complete(&self) {
-        self.notify(Notification::Complete);
+        self.end(Ok(()));
     }
 
     /// Sends any of the three.
     #[inline]
     #[track_caller]
     pub fn notify(&self, notification: Notification<T, E>) {
-        blame_caller(
-            #[inline(always)]
-            || self.0.mailbox.send(notification),
-        );
+        match notification {
+            Notification::Next(value) => self.next(value),
+            Notification::Error(error) => self.error(error),
+            Notification::Complete => self.complete(),
+        }
     }
 
     /// Whether the stream has ended or been cancelled. A source with a loop should ask.
     #[inline]
     pub fn is_closed(&self) -> bool {
-        self.0.container.is_closed()
+        self.part.is_closed()
     }
 
     /// The stream's subscription, to give it teardowns and children.
     pub fn subscription(&self) -> &Subscription {
-        &self.0.subscription
+        self.shared.subscription()
     }
 
     #[inline]
     pub(crate) fn part(&self) -> &Rc<Container> {
-        &self.0.container
+        &self.part
     }
 
     /// Sends either ending.
     #[track_caller]
     pub fn end(&self, ending: Result<(), E>) {
-        self.notify(ending.map_or_else(Notification::Error, |()| Notification::Complete));
+        blame_caller(|| self.shared.end(ending));
     }
 
     /// Makes whatever is sent during `work` wait until it has returned.
     pub(crate) fn hold(&self, work: impl FnOnce()) {
-        self.0.mailbox.hold(work);
+        let mut work = Some(work);
+        self.shared
+            .hold(&mut || work.take().into_iter().for_each(|it| it()));
     }
 }
 
@@ -170,7 +200,10 @@ impl<T, E> Observer<T, E> for Subscriber<T, E> {
 
 impl<T, E> Clone for Subscriber<T, E> {
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self {
+            shared: self.shared.clone(),
+            part: self.part.clone(),
+        }
     }
 }
 
