@@ -154,7 +154,7 @@ fn subscribing_to_a_subject_allocates_the_subscription_and_the_observer() {
 #[test]
 fn a_call_that_wakes_itself_allocates_its_future_and_its_task_and_its_part() {
     let call = |_| futures_lite::future::yield_now();
-    let calls = |n| from_iter(0..n).merge_map_async(call).limit(8);
+    let calls = |n| from_iter(0..n).merge_map_async(call);
     assert_eq!(allocations_for_each(|n| drop(calls(n).subscribe(drop))), 3);
 }
 
