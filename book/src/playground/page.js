@@ -6,6 +6,7 @@ import { call } from "./engine.js";
 import { drawText, make, sentence, traceList } from "./view.js";
 
 const PAUSE_MS = 250;
+const DRAFT = "rx-playground-draft";
 
 const root = /** @type {HTMLElement} */ (document.querySelector(".rx-playground"));
 /** @type {(id: string) => HTMLElement} */
@@ -38,8 +39,23 @@ function markStale(isStale) {
   part("output").inert = part("results").inert = isStale;
 }
 
+/**
+ * The tab keeps the latest text, since the address lags behind it, and the book's search and sidebar drop it.
+ * Returns what is kept.
+ * @type {(text?: string) => string | null}
+ */
+function draft(text) {
+  try {
+    if (text !== undefined) sessionStorage.setItem(DRAFT, text);
+    return sessionStorage.getItem(DRAFT);
+  } catch {
+    return null; // The reader has turned storage off.
+  }
+}
+
 /** @returns {void} */
 function textChanged() {
+  draft(editor.value);
   changes += 1;
   clearTimeout(typing);
   drawText(part("mirror"), editor.value);
@@ -191,7 +207,10 @@ async function start() {
   for (const group of menu.groups) {
     snippets.append(Object.assign(make("optgroup", "", ...options(group.snippets)), { label: group.title }));
   }
-  editor.value = menu.presets[0].text;
+  editor.value = draft() ?? menu.presets[0].text;
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+  const isAhead = visit?.type === "reload" && draft() !== null && history.state?.text !== undefined;
+  if (isAhead) await save();
 
   editor.addEventListener("beforeinput", indent);
   editor.addEventListener("input", () => {

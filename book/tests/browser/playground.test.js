@@ -98,6 +98,30 @@ test("a shared link opens the same program elsewhere, and a reload keeps it", as
   await visit(link.split("/").at(-1), {}, async (page) => assert.equal(await printed(page), "é 🦀, a, idle"));
 });
 
+test("a program survives a search, the sidebar link and a reload straight after a key", () =>
+  visit("playground.html", {}, async (page) => {
+    await type(page, "schedule mine on asap");
+    await page.getByRole("button", { name: "Toggle Searchbar" }).click();
+    await page.getByRole("searchbox").pressSequentially("queue");
+    await page.waitForURL(/search=queue/);
+    await page.reload();
+    await holds(page, "schedule mine on asap");
+
+    await page.goto(new URL("asap.html", page.url()).href);
+    await page.getByRole("navigation", { name: "Table of contents" }).getByRole("link", { name: "Playground" }).click();
+    await holds(page, "schedule mine on asap");
+
+    await settled(page);
+    await editor(page).evaluate((area) => {
+      area.value = "schedule later on queue";
+      area.dispatchEvent(new Event("input"));
+      globalThis.location.reload();
+    });
+    await page.waitForEvent("load");
+    await holds(page, "schedule later on queue");
+    assert.equal(await printed(page), "later, idle");
+  }));
+
 test("a damaged link is explained, and neither it nor the reader's program is lost", () =>
   visit("playground.html", { viewport: PHONE }, async (page) => {
     await type(page, 'log "mine"');
