@@ -197,3 +197,24 @@ fn the_time_that_a_handler_takes_does_not_count_against_a_timeout() {
     event_loop.run_for(ms(1));
     assert!(late.value());
 }
+
+#[test]
+fn a_timeout_with_no_delay_has_left_its_batch_before_the_value_goes_on() {
+    let (event_loop, painted) = (
+        EventLoop::virtual_time(),
+        BehaviorSubject::<Duration>::new(ms(0)),
+    );
+    let frames = animation_frames().timeout(ms(100)).first_within(ms(0));
+    let at = painted.clone();
+    let paint = move |_| {
+        let at = at.clone();
+        AnimationFrame.schedule(move || at.next(Async.now()));
+    };
+    event_loop.run(|| {
+        frames
+            .on(AnimationFrame)
+            .take(1)
+            .subscribe_all(paint, drop, || {})
+    });
+    assert_eq!(painted.value(), ms(32));
+}

@@ -14,7 +14,7 @@ const part = (page, id) => page.locator(`.rx-playground [data-id=${id}]`);
 const editor = (page) => page.getByRole("textbox", { name: "Program", exact: true });
 const says = (page, words) => part(page, "status").filter({ hasText: words }).waitFor();
 const settled = (page) => page.locator(".rx-playground:not([aria-busy]) [data-id=app]").waitFor();
-const holds = (page, text) => page.waitForFunction((text) => document.querySelector(".rx-playground textarea").value === text, text);
+const holds = (page, text) => page.waitForFunction((text) => document.querySelector(".rx-playground textarea")?.value === text, text);
 
 async function printed(page, list = "Output") {
   await settled(page);

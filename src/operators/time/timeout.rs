@@ -148,7 +148,9 @@ where
         let each = Some(self.each).filter(|each| !each.is_zero());
         let each = each.unwrap_or(Duration::MAX);
         let observer = forward(watchdog.out.clone(), move |out, value| {
-            this.stage.set(Stage::Delivering);
+            if this.stage.replace(Stage::Delivering) == Stage::FirstAtOnce {
+                this.alarm.clear();
+            }
             out.next(value);
             this.stage.set(Stage::Later);
             this.arm(each);
@@ -156,7 +158,11 @@ where
         // Subscribing comes first, so a value that comes at once is never late.
         self.source.attach(observer, &watchdog.source);
         if watchdog.stage.get() == Stage::First {
-            watchdog.arm(self.first.delay(&self.scheduler));
+            let limit = self.first.delay(&self.scheduler);
+            if limit.is_zero() {
+                watchdog.stage.set(Stage::FirstAtOnce);
+            }
+            watchdog.arm(limit);
         }
     }
     // ANCHOR_END: timeout
@@ -175,6 +181,8 @@ struct Watchdog<B: Observable, Sch> {
 #[derive(Clone, Copy, PartialEq)]
 enum Stage {
     First,
+    /// With no delay the alarm may hold a batch open, which the handler must not find there.
+    FirstAtOnce,
     Delivering,
     Later,
 }
