@@ -112,7 +112,7 @@ impl std::fmt::Display for Verdict {
         let outcome = if speedup >= target { "met" } else { "MISSED" };
         write!(
             f,
-            "{workload:<44} {peer:<10} {speedup:>7.2}x {target:>6.2}x  {outcome}"
+            "{workload:<44} {peer:<12} {speedup:>7.2}x {target:>6.2}x  {outcome}"
         )
     }
 }

@@ -114,7 +114,7 @@ fn compare_rows(
         in_chromium.filter_map(|row| Some((row, chromium.as_ref()?.time(row, effort))));
     let (mut all_times, mut all_verdicts) = (Vec::new(), Vec::new());
     println!(
-        "{:<44} {:<10} {:>8} {:>7}",
+        "{:<44} {:<12} {:>8} {:>7}",
         "Workload", "Peer", "Speed-up", "Target"
     );
     for (row, times) in native.chain(in_chromium) {
