@@ -9,6 +9,8 @@ use rx_scheduler::host::{Host, Task};
 use rx_scheduler::scheduler::{AnyScheduler, Place, Policy, Scheduler, Ticket};
 use serde_json::Value;
 
+use crate::Watcher;
+
 /// How many callbacks [`run`](crate::run) allows a program.
 pub const CALLBACK_LIMIT: u64 = 12_000_000;
 
@@ -63,16 +65,18 @@ pub(crate) struct Budget {
     work: Cell<u64>,
     depth: Cell<u64>,
     passed: Cell<Option<TooLong>>,
+    watcher: Option<Rc<dyn Watcher>>,
 }
 
 impl Budget {
-    pub(crate) fn new(limit: u64) -> Rc<Self> {
+    pub(crate) fn new(limit: u64, watcher: Option<Rc<dyn Watcher>>) -> Rc<Self> {
         Rc::new(Self {
             limit,
             spent: Default::default(),
             work: Cell::new(0),
             depth: Cell::new(0),
             passed: Cell::new(None),
+            watcher,
         })
     }
 
@@ -108,6 +112,7 @@ impl Budget {
     fn require(&self, otherwise: TooLong, holds: impl FnOnce() -> bool) -> bool {
         if self.passed.get().is_none() && !holds() {
             self.passed.set(Some(otherwise));
+            self.watcher.iter().for_each(|watcher| watcher.stopped());
         }
         self.passed.get().is_none()
     }

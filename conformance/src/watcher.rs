@@ -14,4 +14,7 @@ pub trait Watcher {
 
     /// Gets each value that leaves a source or an operator. Returns whether the program may go on.
     fn value(&self, value: &Value) -> bool;
+
+    /// Called as the program passes any limit. What follows is only the winding up.
+    fn stopped(&self);
 }

@@ -82,7 +82,7 @@ impl World {
         parts: impl Schedulers,
         watcher: Option<Rc<dyn Watcher>>,
     ) -> Rc<Self> {
-        let budget = Budget::new(limit);
+        let budget = Budget::new(limit, watcher.clone());
         Rc::new(Self {
             schedulers: Kind::ALL.map(|kind| budget.meter(parts.scheduler(kind, cancel_batch))),
             parts: Box::new(parts),

@@ -1,4 +1,4 @@
-//! Why a text is refused.
+//! Why a text is refused, or may not do what its writer meant.
 
 use serde::Serialize;
 

@@ -6,6 +6,7 @@
 
 mod edit;
 mod fault;
+mod hints;
 mod language;
 pub mod limits;
 pub mod link;

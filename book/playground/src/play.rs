@@ -9,9 +9,9 @@ use recorder::Recording;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::language::{word_for, Mention};
+use crate::language::{tokens::statements, word_for, Mention};
 use crate::limits::{self, grouped};
-use crate::{parse, Fault, Parsed};
+use crate::{hints, parse, Fault, Parsed};
 
 /// What a program printed.
 #[derive(Debug, PartialEq, Eq, Serialize)]
@@ -26,8 +26,9 @@ pub struct Trace {
 #[derive(Debug, Serialize)]
 pub struct Played {
     pub trace: Trace,
-    /// Missing if the program was stopped, since what a stopped program does is not its own doing.
-    pub recording: Option<Recording>,
+    pub recording: Recording,
+    /// What is likely to be a mistake, although the program runs.
+    pub hint: Option<Fault>,
     /// A label for each place where the text names a scheduler.
     pub mentions: Vec<String>,
 }
@@ -49,14 +50,15 @@ pub fn play(text: &str) -> Result<Played, Fault> {
     let parsed = parse(text)?;
     let label = |Mention { line, user, .. }: &Mention| format!("{user}, line {line}");
     let mentions = parsed.notes.mentions.iter().map(label).collect();
-    let trace = run(&parsed);
-    // Recording is slow, so it waits until the program is known to end.
-    let record = || Recording {
-        source: text.trim_end().to_owned(),
-        ..recorder::record(|| run(&parsed)).0
-    };
+    let (mut recording, trace) = recorder::record(|| run(&parsed));
+    recording.source = text.trim_end().to_owned();
+    let statements = statements(text)?;
     Ok(Played {
-        recording: trace.stopped.is_none().then(record),
+        recording,
+        hint: match trace.stopped {
+            Some(_) => Some(hints::why_stopped(&statements)),
+            None => hints::unknown_name(&statements),
+        },
         trace,
         mentions,
     })
@@ -166,6 +168,10 @@ impl Watcher for Meter {
 
     fn value(&self, value: &Value) -> bool {
         self.spend(&self.values, weight(value), limits::VALUES, "values")
+    }
+
+    fn stopped(&self) {
+        recorder::stop();
     }
 }
 

@@ -61,9 +61,19 @@ pub enum Event {
     Return,
 }
 
+impl Event {
+    /// Whether it comes from the program's own text, and so on any crate that runs the program.
+    pub fn is_mark(&self) -> bool {
+        matches!(
+            self,
+            Self::Printed(_) | Self::At(_) | Self::Call | Self::Return
+        )
+    }
+}
+
 /// Each event, with the latest time that had been reported by then.
 #[derive(Default)]
 pub struct Tape {
     pub events: Vec<(f64, Event)>,
-    pub overflowed: bool,
+    pub is_cut_short: bool,
 }

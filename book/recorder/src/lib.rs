@@ -15,6 +15,7 @@
 #![forbid(unsafe_code)]
 
 mod event;
+pub mod inside;
 mod listener;
 mod names;
 mod narrator;
@@ -36,6 +37,11 @@ pub fn record<R>(program: impl FnOnce() -> R) -> (Recording, R) {
 /// Adds to the output. A line counts once its `\n` has come.
 pub fn print(text: &str) {
     listener::print(text);
+}
+
+/// Ends the recording here, as one that is cut short.
+pub fn stop() {
+    listener::stop();
 }
 
 /// Says that the program has reached the statement on these lines, counted from 1.

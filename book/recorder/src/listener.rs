@@ -46,12 +46,32 @@ fn with_deck<R: Default>(work: impl FnOnce(&mut Deck) -> R) -> R {
 
 pub fn note(event: Event) {
     with_deck(|Deck { tape, now_ms, .. }| {
-        if tape.events.len() < EVENT_LIMIT {
+        tape.is_cut_short |= tape.events.len() == EVENT_LIMIT;
+        if !tape.is_cut_short {
             tape.events.push((*now_ms, event));
-        } else {
-            tape.overflowed = true;
         }
     });
+}
+
+pub fn stop() {
+    with_deck(|deck| deck.tape.is_cut_short = true);
+}
+
+/// How many marks there have been so far, and how many lines of output.
+pub fn progress() -> (usize, usize) {
+    with_deck(|deck| {
+        let events = deck.tape.events.iter().map(|(_, event)| event);
+        let printed = events.clone().filter(|it| matches!(it, Event::Printed(_)));
+        (events.filter(|it| it.is_mark()).count(), printed.count())
+    })
+}
+
+/// The name that the current statement has just given.
+pub fn given_name() -> Option<String> {
+    with_deck(|deck| match deck.tape.events.last()? {
+        (_, Event::Name(name)) => Some(name.clone()),
+        _ => None,
+    })
 }
 
 pub fn print(text: &str) {

@@ -20,8 +20,9 @@ pub fn narrate(tape: &Tape) -> Recording {
         entered_at: Vec::new(),
         scheduled_at: BTreeMap::new(),
         steps: Vec::new(),
+        actions: Vec::new(),
     };
-    narrator.play(tape.overflowed)
+    narrator.play(tape.is_cut_short)
 }
 
 struct Narrator<'a> {
@@ -31,12 +32,14 @@ struct Narrator<'a> {
     calls: Vec<Lines>,
     /// The length of `calls` as each thing on the stack began.
     entered_at: Vec<usize>,
+    /// Where the program scheduled each action of its own. An operator's has no line.
     scheduled_at: BTreeMap<Id, Lines>,
     steps: Vec<Step>,
+    actions: Vec<(usize, String)>,
 }
 
 impl<'a> Narrator<'a> {
-    fn play(&mut self, overflowed: bool) -> Recording {
+    fn play(&mut self, is_cut_short: bool) -> Recording {
         self.say_at("The program starts.".to_owned(), self.next_statement());
         while self.steps.len() < STEP_LIMIT - 1 {
             let Some(((now_ms, event), rest)) = self.rest.split_first() else {
@@ -48,11 +51,12 @@ impl<'a> Narrator<'a> {
                 continue;
             }
             self.rest = rest;
+            self.world.mark += usize::from(event.is_mark());
             if let Some(sentence) = self.apply(*now_ms, event) {
                 self.say_at(sentence, self.current_statement());
             }
         }
-        let cut_short = overflowed || !self.rest.is_empty();
+        let cut_short = is_cut_short || !self.rest.is_empty();
         self.world.in_main &= cut_short;
         let last_words = match (cut_short, self.world.host.is_empty()) {
             (true, _) => "The program goes on, but the recording stops here.",
@@ -65,6 +69,7 @@ impl<'a> Narrator<'a> {
             steps: std::mem::take(&mut self.steps),
             output: std::mem::take(&mut self.world.output),
             cut_short,
+            actions: std::mem::take(&mut self.actions),
         }
     }
 
@@ -136,7 +141,14 @@ impl<'a> Narrator<'a> {
             action, scheduler, ..
         } = scheduled;
         self.world.scheduler_of.insert(*action, scheduler.clone());
-        self.scheduled_at.insert(*action, self.current_statement());
+        let line = self
+            .current_statement()
+            .filter(|_| scheduled.role.is_none());
+        self.scheduled_at.insert(*action, line);
+        if !scheduled.again {
+            let name = self.world.name(*action).to_owned();
+            self.actions.push((self.world.mark, name));
+        }
         let was_in_line = self.world.is_in_line(*action);
         let was_pending = self.give_up_place(*action).is_some() || was_in_line;
         let name = self.quoted(*action);

@@ -1,4 +1,4 @@
-//! What the page is given. `book/theme/stepper.js` has the same types.
+//! What the page is given. `book/theme/stepper-overview.js` has the same types.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,9 +11,16 @@ pub struct Recording {
     pub output: Vec<String>,
     /// Whether the program went on after the last step.
     pub cut_short: bool,
+    /// Each action's name, after the mark at which it was first scheduled.
+    pub actions: Vec<(usize, String)>,
 }
 
 impl Recording {
+    /// The mark of the last step.
+    pub fn end(&self) -> usize {
+        self.steps.last().map_or(0, |step| step.mark)
+    }
+
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a recording has no map and cannot fail")
     }
@@ -36,6 +43,8 @@ pub struct Step {
     pub frames: Vec<Item>,
     /// How many lines of the output have been printed.
     pub printed: usize,
+    /// How far the program's own text has got. Two runs of it agree on this, whatever they run on.
+    pub mark: usize,
 }
 
 /// A scheduler's own queue or batches.

@@ -29,6 +29,7 @@ pub struct World {
     pub host: Vec<Pending>,
     pub now_ms: f64,
     pub output: Vec<String>,
+    pub mark: usize,
 }
 
 impl World {
@@ -112,6 +113,7 @@ impl World {
             timers: self.queue(Kind::Timer),
             frames: self.queue(Kind::Frame),
             printed: self.output.len(),
+            mark: self.mark,
         }
     }
 

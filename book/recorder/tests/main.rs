@@ -159,6 +159,25 @@ fn operators_name_their_actions() {
 }
 
 #[test]
+fn an_operators_timer_points_at_no_line_when_it_fires() {
+    let recording = recorded(|| {
+        let typed = Subject::<u8>::new();
+        typed.clone().debounce_time(3 * MS).subscribe(drop);
+        typed.clone().delay(5 * MS).subscribe(drop);
+        recorder::at(7, 7);
+        typed.next(1);
+        Async.schedule_after(MS, move || typed.next(2));
+    });
+    let firings = recording
+        .steps
+        .iter()
+        .filter(|it| it.says.contains("fires"));
+    let lines = Vec::from_iter(firings.map(|step| (step.now_ms, step.at)));
+    let operators = [3.0, 4.0, 5.0, 6.0].map(|now| (now, None));
+    assert_eq!(lines, [&[(1.0, Some([7, 7]))], &operators[..]].concat());
+}
+
+#[test]
 fn a_long_program_is_cut_short() {
     let recording = recorded(|| interval(MS).take(20_000).subscribe(say));
     assert!(recording.cut_short);

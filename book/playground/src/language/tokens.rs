@@ -1,5 +1,7 @@
 //! Cuts a text into statements, and those into tokens.
 
+use unicode_ident::is_xid_continue;
+
 use crate::limits::{self, grouped};
 use crate::Fault;
 
@@ -87,11 +89,22 @@ fn track_brackets<'a>(tokens: &[Token<'a>], open: &mut Vec<Token<'a>>) -> Result
                 return Err(Fault::at(token.line, message));
             }
             "(" | "[" => open.push(*token),
-            ")" | "]" => drop(open.pop()),
+            ")" | "]" => check_pair(open.pop(), token)?,
             _ => {}
         }
     }
     Ok(())
+}
+
+fn check_pair(opening: Option<Token>, closing: &Token) -> Result<(), Fault> {
+    let found = closing.text;
+    let message = match (opening.map(|token| token.text), found) {
+        (Some("["), ")") => "A `]` is missing before this `)`.".to_owned(),
+        (Some("("), "]") => "A `)` is missing before this `]`.".to_owned(),
+        (None, _) => format!("This `{found}` closes nothing."),
+        _ => return Ok(()),
+    };
+    Err(Fault::at(closing.line, message))
 }
 
 fn tokens(text: &str, offset: usize, line: u32) -> Result<Vec<Token<'_>>, Fault> {
@@ -128,22 +141,40 @@ fn token_length(rest: &str) -> Result<usize, &'static str> {
         rest.len() - rest[from..].trim_start_matches(belongs).len()
     };
     match rest.chars().next() {
-        Some('"') => quoted_length(rest).ok_or("A text needs a closing `\"` on the same line."),
+        Some('"') => quoted_length(rest),
         Some('\'' | '“' | '”' | '‘' | '’') => {
             Err("Put a text in straight double quotes: `\"a\"`.")
         }
         Some('-' | '0'..='9') => Ok(run(1, |c| c.is_ascii_digit() || c == '.')),
-        Some(c) if is_letter(c) => Ok(run(0, is_letter)),
+        // Many scripts join their letters with marks that are not letters themselves.
+        Some(c) if is_letter(c) => Ok(run(0, |c| is_letter(c) || is_xid_continue(c))),
         sign => Ok(sign.map_or(0, char::len_utf8)),
     }
 }
 
-fn quoted_length(rest: &str) -> Option<usize> {
+fn quoted_length(rest: &str) -> Result<usize, &'static str> {
+    const BACKSLASH: &str = r#"In a text, a backslash starts an escape such as `\"`. Write `\\` for the backslash itself."#;
+    const CONTROL: &str =
+        r"A text cannot hold a tab or another control character. Write `\t` for a tab.";
+    let Some(end) = closing_quote(rest) else {
+        return Err(match rest.contains("\\\"") {
+            true => BACKSLASH,
+            false => "A text needs a closing `\"` on the same line.",
+        });
+    };
+    match serde_json::from_str::<String>(&rest[..=end]) {
+        Ok(_) => Ok(end + 1),
+        Err(_) if rest[..end].contains(|c| c < ' ') => Err(CONTROL),
+        Err(_) => Err(BACKSLASH),
+    }
+}
+
+fn closing_quote(rest: &str) -> Option<usize> {
     let mut bytes = rest.bytes().enumerate().skip(1);
     loop {
         match bytes.next()? {
             (_, b'\\') => drop(bytes.next()),
-            (position, b'"') => return Some(position + 1),
+            (position, b'"') => return Some(position),
             _ => {}
         }
     }

@@ -77,10 +77,7 @@ fn assert_answered(text: &str, rng: &mut Rng) {
                 !lines.iter().any(|line| line.contains(" uncaught ")),
                 "{text}"
             );
-            let steps = played
-                .recording
-                .iter()
-                .flat_map(|recording| &recording.steps);
+            let steps = played.recording.steps.iter();
             assert!(steps
                 .flat_map(|step| step.at)
                 .all(|[_, last]| last <= line_count));

@@ -86,6 +86,15 @@ fn a_mistake_is_named_with_its_line() {
         ("log hello", "1: Expected a quoted text"),
         ("log \"hello", "1: A text needs a closing"),
         ("log “hello”", "1: Put a text in straight double quotes"),
+        ("log \"hello\r\nlog \"b\"", "1: A text needs a closing"),
+        (r#"log "C:\dir""#, "1: In a text, a backslash"),
+        (r#"log "C:\users""#, "1: In a text, a backslash"),
+        (r#"push "C:\" into x"#, "1: In a text, a backslash"),
+        (r#"log "C:\""#, "1: In a text, a backslash"),
+        ("log \"a\tb\"", "1: A text cannot hold a tab"),
+        ("subscribe s to of([1,2)", "1: A `]` is missing before this `)`."),
+        ("subscribe s to merge([\n  never(])", "2: A `)` is missing before this `]`."),
+        ("subscribe s to of([1]))", "1: This `)` closes nothing."),
         ("print 1", "1: Expected a step: `log`"),
         ("log \"a\"\n  log \"b\"", "2: Nothing can be indented under `log`."),
         ("in a microtask:\n    cancel a\n  cancel b", "3: This line is not indented like any above it."),
@@ -110,9 +119,35 @@ fn a_mistake_is_named_with_its_line() {
 }
 
 #[test]
+fn a_name_may_be_in_any_script() {
+    for name in ["नमस्ते", "தமிழ்", "น้ำ", "می\u{200c}رود", "e\u{301}", "名前"]
+    {
+        let lines = output(&format!("schedule {name} on asap"));
+        assert_eq!(lines[0], format!("0 {name}"));
+    }
+}
+
+#[test]
+fn a_name_that_nothing_makes_gets_a_hint_and_the_program_still_runs() {
+    #[rustfmt::skip]
+    let programs = [
+        ("schedule save on asap\ncancel safe", "2: Nothing is called `safe`, so this does nothing. The program has `save`."),
+        ("cancel a", "1: Nothing is called `a`, so this does nothing."),
+        ("subscribe s to never()\nreschedule s", "2: No action is called `s`, so this does nothing."),
+        ("subscribe s to subject(x)\npush [1] into y", "2: No subject is called `y`, so this does nothing. The program has `x`."),
+        ("cancel a\nschedule a on asap\nsubscribe s to subject(x)\npush 1 into x\ncancel s", ""),
+    ];
+    for (text, expected) in programs {
+        let hint = playground::play(text).unwrap().hint;
+        let hint = hint.map(|it| format!("{}: {}", it.line.unwrap(), it.message));
+        assert_eq!(hint.unwrap_or_default(), expected);
+    }
+}
+
+#[test]
 fn the_recording_names_actions_and_points_at_their_lines() {
     let text = "// a comment\nschedule a on asap\n  on run 1:\n    log \"inside\"\nsubscribe s to of([1])\n  .take(1)";
-    let recording = playground::play(text).unwrap().recording.unwrap();
+    let recording = playground::play(text).unwrap().recording;
     let line_of = |words: &str| {
         let step = recording
             .steps

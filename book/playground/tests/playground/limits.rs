@@ -6,7 +6,7 @@ use crate::{output, refusal, PAGE};
 
 fn stop(text: &str) -> String {
     let played = play(text).unwrap();
-    assert!(played.recording.is_none() && played.trace.lines.len() <= limits::LINES);
+    assert!(played.recording.cut_short && played.trace.lines.len() <= limits::LINES);
     played.trace.stopped.expect(text)
 }
 
@@ -52,9 +52,35 @@ fn a_stopped_program_shows_how_it_began_and_spoils_nothing() {
 }
 
 #[test]
+fn a_stopped_program_is_recorded_up_to_the_stop() {
+    let played = play("schedule a on async\nsubscribe s to empty().repeat(9999)").unwrap();
+    let story = Vec::from_iter(played.recording.steps.iter().map(|step| &*step.says));
+    assert_eq!(
+        story[1..],
+        [
+            "“a” is scheduled on Async and gets a 0 ms timer of its own from the host.",
+            "The program goes on, but the recording stops here."
+        ]
+    );
+}
+
+#[test]
+fn only_an_endless_stream_with_no_take_is_told_to_add_one() {
+    let advice = |text: &str| {
+        let hint = play(text).unwrap().hint.unwrap();
+        (hint.line, hint.message.contains("`.take(3)`"))
+    };
+    let taken = "subscribe s to interval(async, 1 ms).take(1000)";
+    assert_eq!(advice(taken), (None, false));
+    assert_eq!(advice("subscribe s to of([1]).repeat(999)"), (None, false));
+    let second = format!("{taken}\nsubscribe t to timer(async, 1 ms, period: 1 ms)");
+    assert_eq!(advice(&second), (Some(2), true));
+}
+
+#[test]
 fn a_long_recording_is_cut_short_and_the_output_is_not() {
     let played = play("subscribe s to interval(asap).take(400)").unwrap();
-    let recording = played.recording.unwrap();
+    let recording = played.recording;
     assert!(recording.cut_short && recording.steps.len() == recorder::STEP_LIMIT);
     assert_eq!(played.trace.lines.len(), 402);
 }
