@@ -6,6 +6,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
   { files: ["book/{theme,src}/**/*.js"], languageOptions: { globals: globals.browser } },
+  { files: ["book/theme/*.js"], languageOptions: { sourceType: "script" } },
   { files: ["book/tests/browser/*.js"], languageOptions: { globals: { ...globals.node, document: "readonly" } } },
   { files: ["benches/**/*.js", "conformance/**/*.cjs"], languageOptions: { globals: globals.node } },
 ];

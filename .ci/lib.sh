@@ -39,6 +39,10 @@ need_chromium() {
   { have chromium && have chromedriver; } || apt_install chromium chromium-driver
 }
 
+need_firefox() {
+  have firefox-esr || have firefox || apt_install firefox-esr
+}
+
 # Node, and the packages in package.json.
 need_node_modules() {
   have npm || conda_install nodejs npm nodejs

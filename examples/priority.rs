@@ -1,5 +1,6 @@
 //! A fifth scheduler, on the public API alone: urgent work overtakes the rest.
 
+// ANCHOR: imports
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::time::Duration;
@@ -7,9 +8,10 @@ use std::time::Duration;
 use rx_scheduler::host::{self, Host, Local, Task, TimerId};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::{FirstPanic, Line, Place, Policy, Ticket};
+// ANCHOR_END: imports
 
-// ANCHOR: main
 fn main() {
+    // ANCHOR: main
     EventLoop::new().run(|| {
         Priority::Low.schedule_with(Duration::ZERO, 1, |action, page| {
             println!("index page {page}");
@@ -27,8 +29,8 @@ fn main() {
             Priority::High.schedule(|| println!("echo the key"));
         });
     });
+    // ANCHOR_END: main
 }
-// ANCHOR_END: main
 
 // ANCHOR: board
 #[derive(Clone, Copy)]

@@ -1,4 +1,5 @@
-// Draws the page's diagrams in the colours of the current theme, and again when it changes.
+// Draws the page's diagrams in greys, and swaps each grey for a mix of the theme's ink and paper.
+// So a diagram follows a change of theme, or the printer, without being drawn again.
 
 /**
  * @typedef {object} Mermaid
@@ -12,14 +13,11 @@
   /** Below this scale a diagram scrolls, so that its text stays readable. */
   const SMALLEST_SCALE = 0.72;
 
-  const page = document.documentElement;
   const scope = /** @type {{mermaid?: Mermaid}} */ (globalThis);
   const diagrams = [...document.querySelectorAll("pre.mermaid")].map((element) => ({
     element,
     source: element.textContent ?? "",
   }));
-  let drawings = 0;
-  let drawnIn = "";
 
   /** @returns {Promise<Mermaid>} */
   async function load() {
@@ -33,20 +31,15 @@
       });
     }
     const mermaid = /** @type {Mermaid} */ (scope.mermaid);
-    mermaid.initialize({ startOnLoad: false });
+    mermaid.initialize(settings());
     return mermaid;
   }
 
-  /**
-   * Mermaid's settings, from the page's own colours.
-   * @returns {object}
-   */
+  /** @returns {object} */
   function settings() {
-    const { color: text, backgroundColor: background, fontFamily } = getComputedStyle(page);
-    const [ink, paper] = [text, background].map((rgb) => (rgb.match(/\d+/g) ?? []).map(Number));
-    /** @type {(share: number) => string} */
-    const tint = (share) =>
-      `rgb(${paper.map((level, i) => Math.round(level + (ink[i] - level) * share)).join(", ")})`;
+    const { fontFamily } = getComputedStyle(document.documentElement);
+    /** @type {(ink: number) => string} */
+    const grey = (ink) => `rgb(${Array(3).fill(Math.round(255 * (1 - ink))).join(", ")})`;
     return {
       startOnLoad: false,
       theme: "base",
@@ -54,57 +47,51 @@
       flowchart: { nodeSpacing: 28, rankSpacing: 36, padding: 10 },
       sequence: { mirrorActors: false, actorMargin: 20, width: 100, height: 40, diagramMarginX: 8 },
       themeVariables: {
-        darkMode: paper[0] < ink[0],
         fontFamily,
-        background,
-        textColor: text,
-        lineColor: tint(0.75),
-        primaryColor: tint(0.06),
-        primaryTextColor: text,
-        primaryBorderColor: tint(0.55),
-        secondaryColor: tint(0.1),
-        secondaryTextColor: text,
-        tertiaryColor: tint(0.02),
-        tertiaryTextColor: text,
-        tertiaryBorderColor: tint(0.3),
-        edgeLabelBackground: background,
-        noteBkgColor: tint(0.1),
-        noteTextColor: text,
-        noteBorderColor: tint(0.3),
-        sequenceNumberColor: background,
+        background: grey(0),
+        textColor: grey(1),
+        lineColor: grey(0.75),
+        primaryColor: grey(0.06),
+        primaryTextColor: grey(1),
+        primaryBorderColor: grey(0.55),
+        secondaryColor: grey(0.1),
+        secondaryTextColor: grey(1),
+        tertiaryColor: grey(0.02),
+        tertiaryTextColor: grey(1),
+        tertiaryBorderColor: grey(0.3),
+        edgeLabelBackground: grey(0),
+        noteBkgColor: grey(0.1),
+        noteTextColor: grey(1),
+        noteBorderColor: grey(0.3),
+        sequenceNumberColor: grey(0),
       },
     };
   }
 
-  /**
-   * @param {Mermaid} mermaid
-   * @returns {Promise<void>}
-   */
-  async function draw(mermaid) {
-    const config = settings();
-    // The page's classes also change for the sidebar.
-    if (JSON.stringify(config) === drawnIn) return;
-    drawnIn = JSON.stringify(config);
-    mermaid.initialize(config);
-    for (const { element, source } of diagrams) {
-      element.innerHTML = (await mermaid.render(`diagram-${drawings++}`, source)).svg;
+  /** @type {(svg: string) => string} */
+  function inTheme(svg) {
+    /** @type {(level: number) => string} */
+    const mix = (level) => `color-mix(in srgb, var(--bg) ${Math.round(level / 2.55)}%, var(--fg))`;
+    return svg
+      .replace(/rgba?\((\d+), ?\1, ?\1\b[^)]*\)/g, (_, level) => mix(Number(level)))
+      .replace(/(?<=[:" ])#([\da-f]{1,2})\1\1\b/gi, (_, level) => mix(parseInt(level.padEnd(2, level), 16)));
+  }
+
+  /** @returns {Promise<void>} */
+  async function draw() {
+    // Labels are measured as they are drawn, so their font has to be there.
+    const [mermaid] = await Promise.all([load(), document.fonts.ready]);
+    for (const [number, { element, source }] of diagrams.entries()) {
+      element.innerHTML = inTheme((await mermaid.render(`diagram-${number}`, source)).svg);
       element.setAttribute("tabindex", "0");
       const svg = /** @type {SVGSVGElement} */ (element.querySelector("svg"));
       svg.style.minWidth = `${svg.viewBox.baseVal.width * SMALLEST_SCALE}px`;
     }
   }
 
-  /** @returns {Promise<void>} */
-  async function start() {
-    // Labels are measured as they are drawn, so their font has to be there.
-    const [mermaid] = await Promise.all([load(), document.fonts.ready]);
-    let turn = Promise.resolve();
-    const redraw = () => {
-      turn = turn.then(() => draw(mermaid)).catch(reportError);
-    };
-    new MutationObserver(redraw).observe(page, { attributeFilter: ["class"] });
-    redraw();
-  }
-
-  if (diagrams.length > 0) start().catch(reportError);
+  if (diagrams.length === 0) return;
+  const drawn = draw().catch(reportError);
+  // The print page prints itself as soon as it has loaded.
+  const print = window.print.bind(window);
+  window.print = () => void drawn.then(print);
 })();

@@ -9,7 +9,6 @@ use regex::Regex;
 use crate::cargo;
 
 const CRATE: &str = "rx_scheduler";
-const NATIVE_FEATURES: &str = "--features=futures,threads,tokio,tracing";
 const MEMBER_KINDS: [&str; 6] = [
     "tymethod",
     "method",
@@ -42,7 +41,7 @@ impl Api {
             "doc",
             "--no-deps",
             "--package=rx-scheduler",
-            NATIVE_FEATURES,
+            "--all-features",
             &target_option,
         ])?;
 

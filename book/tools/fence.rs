@@ -1,9 +1,11 @@
 //! What the tags on a hand-written code block mean.
 
-use anyhow::{bail, ensure, Result};
+use anyhow::{bail, ensure, Context, Result};
+use html_escape::encode_text;
 use steps::Step;
 
 use crate::programs::Ending;
+use crate::question::Question;
 
 /// A code block that the book allows.
 pub enum Fence {
@@ -17,9 +19,13 @@ pub enum Fence {
     /// What the program before it prints.
     Output(String),
     /// The same, for the reader to predict.
-    Question(String),
+    Question(Question),
     /// What the latest program that was for the reader's crate alone prints now.
     Again(String),
+    /// The program before it, in the playground's language.
+    Twin,
+    /// A mermaid diagram, with what it shows in words.
+    Diagram(String),
     /// Shown as it is, and not checked.
     Prose,
 }
@@ -50,9 +56,11 @@ impl Fence {
             _ => match tags {
                 "rust" => Ending::Success,
                 "text,output" => return Ok(Self::Output(code.to_owned())),
-                "text,output,predict" => return Ok(Self::Question(code.to_owned())),
+                "text,output,predict" => return Ok(Self::Question(Question::parse(code)?)),
                 "text,output,again" => return Ok(Self::Again(code.to_owned())),
-                "text,unchecked" | "sh" | "toml" | "mermaid" | "js" => return Ok(Self::Prose),
+                "text,unchecked" | "sh" | "toml" | "js" => return Ok(Self::Prose),
+                "playground" => return Ok(Self::Twin),
+                "mermaid" => return Ok(Self::Diagram(in_words(code)?)),
                 "" => bail!("untagged block"),
                 "text" => {
                     bail!("tag this block `text,output`, or `text,unchecked` if it is no output")
@@ -85,6 +93,18 @@ impl Fence {
             runs_on,
         })
     }
+}
+
+/// What stands in a diagram's place until a script has drawn it.
+fn in_words(diagram: &str) -> Result<String> {
+    let value = |key: &str| {
+        let found = diagram.lines().find_map(|it| it.trim().strip_prefix(key));
+        (found.map(encode_text)).with_context(|| format!("describe the diagram with `{key}`"))
+    };
+    let (title, description) = (value("accTitle: ")?, value("accDescr: ")?);
+    Ok(format!(
+        "<p class=\"in-words\"><b>{title}.</b> {description}</p>\n"
+    ))
 }
 
 fn unquote(reason: &str) -> Result<String> {

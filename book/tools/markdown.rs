@@ -36,9 +36,7 @@ pub fn labelled(label: &str, tags: &str, code: &str) -> String {
 
 /// What [`labelled`] gave, under another label.
 pub fn relabelled(listing: &str, label: &str) -> String {
-    let (_, rest) = listing.split_once("</figcaption>").unwrap_or_default();
-    format!(
-        "<figure class=\"listing\">\n<figcaption>{}</figcaption>{rest}",
-        encode_text(label)
-    )
+    let (opening, caption) = listing.split_once("<figcaption>").unwrap_or_default();
+    let rest = caption.trim_start_matches(|c| c != '<');
+    format!("{opening}<figcaption>{}{rest}", encode_text(label))
 }

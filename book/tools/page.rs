@@ -7,12 +7,12 @@ use anyhow::{bail, ensure, Context, Error, Result};
 use regex::Regex;
 use steps::{Checkpoint, Sources};
 
-use crate::directives::{self, Expansion};
+use crate::directives::{self, stepper::Stepper};
 use crate::fence::{Fence, RunsOn};
 use crate::markdown::{labelled, line_at, relabelled};
 use crate::pieces::{pieces, Piece};
 use crate::programs::Ending;
-use crate::{step, Workspace};
+use crate::{step, twin, Workspace};
 
 static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([ >]*)\{\{#(\w+)(.*)\}\} *$").unwrap());
@@ -29,6 +29,11 @@ pub enum Claim {
     Recorded {
         source: String,
         output: String,
+    },
+    /// The playground's `twin` does what the program in `source` does.
+    Twin {
+        source: String,
+        twin: String,
     },
     /// This file compiles in the form in which listings show it.
     Listing(String),
@@ -173,15 +178,16 @@ impl<'a> Page<'a> {
                 return Ok(step::show(&step.file, &sources.apply(&step)?));
             }
             Fence::Output(text) => self.awaiting_output()?.output = Some(text),
-            Fence::Question(text) => {
+            Fence::Question(question) => {
                 ensure!(
                     before.rfind("<details") > before.rfind("</details>"),
                     "a question's output goes inside <details>, with its explanation"
                 );
                 let program = self.awaiting_output()?;
-                program.output = Some(text);
+                program.output = Some(question.output());
                 // A prediction is about what the chapter is going to build.
                 program.crates = Vec::from_iter(program.crates.pop());
+                return question.markdown();
             }
             Fence::Again(text) => {
                 let failed = self.programs().rfind(|program| !program.on_library);
@@ -190,6 +196,14 @@ impl<'a> Page<'a> {
                 program.output = Some(text);
                 self.claim_program(line, program, RunsOn::Both);
             }
+            Fence::Twin => {
+                let source = self.latest_on_library();
+                let source = source.context("this twin follows no program that succeeds")?;
+                let twin = code.to_owned();
+                self.claims.push((line, Claim::Twin { source, twin }));
+                return twin::link(code);
+            }
+            Fence::Diagram(words) => return Ok(format!("{written}\n\n{words}")),
             Fence::Prose => {}
         }
         Ok(written.to_owned())
@@ -223,14 +237,11 @@ impl<'a> Page<'a> {
         awaiting.context("this output follows no program of its own that runs")
     }
 
-    /// `{{#stepper}}` with no file.
-    fn step_through_latest(&mut self) -> Result<Expansion> {
-        let workspace = self.workspace;
-        let latest = self.programs().next_back();
-        let program = latest.filter(|it| it.on_library && matches!(it.ending, Ending::Success));
-        let program =
-            program.context("this stepper names no file, and follows no program that succeeds")?;
-        directives::stepper::of_program(workspace, "The program above", program.source.trim_end())
+    /// The latest program's source, if it succeeds on the library.
+    fn latest_on_library(&mut self) -> Option<String> {
+        let latest = self.programs().next_back()?;
+        let succeeds = latest.on_library && matches!(latest.ending, Ending::Success);
+        succeeds.then(|| latest.source.clone())
     }
 
     fn directive(&mut self, line: usize, written: &str) -> Result<String> {
@@ -238,14 +249,18 @@ impl<'a> Page<'a> {
             .captures(written)
             .context("a directive stands on a line of its own")?;
         let expansion = match (&parts[2], parts[3].trim()) {
-            ("stepper", "") => self.step_through_latest()?,
+            ("stepper", arguments) => {
+                let latest = self.latest_on_library();
+                let built = self.building.as_ref().map(|(it, _)| &it.after);
+                Stepper::parse(arguments).expand(self.workspace, latest.as_deref(), built)?
+            }
             ("files", "") => {
                 let (it, now) = self
                     .building
                     .as_ref()
                     .context("this chapter has no steps")?;
                 ensure!(*now == it.after, "the files come after the last step");
-                step::changed_files(&it.before, now).into()
+                step::changed_files(self.workspace, &it.before, now)?.into()
             }
             (name, arguments) => directives::expand(self.workspace, name, arguments)?,
         };

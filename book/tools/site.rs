@@ -1,4 +1,4 @@
-//! Writes the static site: the chapters, mermaid and the library's rustdoc.
+//! Writes the static site: the chapters, their search index, mermaid and the library's rustdoc.
 
 use std::path::{Path, PathBuf};
 use std::{fs, sync::Arc};
@@ -8,7 +8,8 @@ use mdbook_driver::MDBook;
 use mdbook_mermaid::Mermaid;
 use walkdir::WalkDir;
 
-use crate::{cargo, Rx, Workspace};
+use crate::search::ForSearch;
+use crate::{backlinks, cargo, Rx, Workspace};
 
 const MERMAID: &str = "mermaid.min.js";
 
@@ -24,8 +25,25 @@ pub fn build(workspace: Workspace) -> Result<()> {
     let site = book.build_dir_for("html");
     fs::copy(mermaid_script()?, site.join(MERMAID))?;
     copy_folder(workspace.api()?.folder(), &site.join("api"))?;
+    backlinks::add(&workspace, &book.book, &site)?;
+    replace_search_index(&mut book, &site)?;
     println!("The book is in {}", site.display());
     Ok(())
+}
+
+fn replace_search_index(book: &mut MDBook, site: &Path) -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    book.config.build.build_dir = folder.path().to_owned();
+    book.with_preprocessor(ForSearch).build()?;
+    fs::copy(search_index(folder.path())?, search_index(site)?)?;
+    Ok(())
+}
+
+/// Its name has a hash in it.
+fn search_index(site: &Path) -> Result<PathBuf> {
+    let mut files = fs::read_dir(site)?.flatten();
+    let index = files.find(|it| it.file_name().to_string_lossy().starts_with("searchindex"));
+    Ok(index.context("mdBook wrote no search index")?.path())
 }
 
 /// Takes mermaid off every page. `mermaid-init.js` fetches it where there is a diagram.

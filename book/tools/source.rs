@@ -38,13 +38,25 @@ pub fn cut(text: &str, anchor: Option<&str>) -> Result<String> {
     Ok(code.trim_matches('\n').to_owned())
 }
 
+/// The kind and the name of the marker on a line.
+pub fn marker_in(line: &str) -> Option<(&str, &str)> {
+    let (_, [kind, name]) = MARKER.captures(line)?.extract();
+    Some((kind, name))
+}
+
+/// The Markdown in a line that is all comment.
+pub fn comment(line: &str) -> Option<String> {
+    let text = line
+        .trim_start()
+        .strip_prefix("//")?
+        .trim_start_matches(['/', '!']);
+    let text = text.strip_prefix(' ').unwrap_or(text);
+    Some(DOC_LINK.replace_all(text, "$1").into_owned())
+}
+
 fn marker(lines: &[&str], kind: &str, anchor: &str) -> Result<usize> {
-    let is_it = |line: &str| {
-        MARKER
-            .captures(line)
-            .is_some_and(|m| &m[1] == kind && &m[2] == anchor)
-    };
-    let mut found = (0..lines.len()).filter(|&index| is_it(lines[index]));
+    let mut found =
+        (0..lines.len()).filter(|&index| marker_in(lines[index]) == Some((kind, anchor)));
     let first = found
         .next()
         .with_context(|| format!("missing anchor: no `{kind}: {anchor}`"))?;
@@ -79,7 +91,7 @@ pub fn shown(text: &str) -> String {
 }
 
 /// The lines of a file, less the `# Examples` sections of its rustdoc.
-fn without_examples(text: &str) -> Vec<&str> {
+pub fn without_examples(text: &str) -> Vec<&str> {
     let mut kept: Vec<&str> = Vec::new();
     let (mut in_examples, mut in_code) = (false, false);
     for line in text.lines() {

@@ -2,11 +2,14 @@
 
 use std::sync::LazyLock;
 
+use anyhow::Result;
 use html_escape::encode_text;
 use regex::Regex;
 use steps::{Edit, Sources};
 
+use crate::directives::annotated;
 use crate::markdown::{fenced, labelled};
+use crate::Workspace;
 
 /// How many lines that are not blank stand on either side of an edit.
 const ABOVE: usize = 3;
@@ -22,11 +25,16 @@ pub fn show(file: &str, edits: &[Edit]) -> String {
 }
 
 /// Each file that differs between `before` and `after`, folded.
-pub fn changed_files(before: &Sources, after: &Sources) -> String {
+pub fn changed_files(workspace: &Workspace, before: &Sources, after: &Sources) -> Result<String> {
     let changed = (after.files()).filter(|(file, text)| before.text(file).as_ref() != Some(text));
     let folded = changed.map(|(file, text)| {
         let (name, listing) = (encode_text(file), labelled(file, "rust", &text));
-        format!("<details class=\"file\"><summary>{name}</summary>\n\n{listing}\n</details>\n")
+        let ours = annotated::address(workspace, file, None)?;
+        let ours = ours.map(|it| format!("Compare [the library's file]({it}).\n\n"));
+        let ours = ours.unwrap_or_default();
+        Ok(format!(
+            "<details class=\"file\"><summary>{name}</summary>\n\n{ours}{listing}\n</details>\n"
+        ))
     });
     folded.collect()
 }

@@ -1,5 +1,6 @@
 //! The files that the book quotes, and what is built from them on first use.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -8,6 +9,7 @@ use anyhow::{anyhow, Context, Result};
 use steps::Checkpoint;
 
 use crate::api::Api;
+use crate::directives::annotated;
 use crate::programs::Programs;
 
 /// What a chapter can draw on.
@@ -16,6 +18,7 @@ pub struct Workspace {
     tools: PathBuf,
     programs: OnceLock<Result<Programs>>,
     checkpoints: OnceLock<Result<Vec<Checkpoint>>>,
+    annotated: OnceLock<Result<BTreeMap<String, String>>>,
     api: OnceLock<Result<Api>>,
 }
 
@@ -27,6 +30,7 @@ impl Workspace {
             tools: tools.into(),
             programs: OnceLock::new(),
             checkpoints: OnceLock::new(),
+            annotated: OnceLock::new(),
             api: OnceLock::new(),
         }
     }
@@ -50,6 +54,11 @@ impl Workspace {
     pub fn checkpoints(&self) -> Result<&[Checkpoint]> {
         let read = || steps::checkpoints(&self.root);
         Ok(shared(self.checkpoints.get_or_init(read))?)
+    }
+
+    /// The page that annotates each file, without its `.md`.
+    pub(crate) fn annotated(&self) -> Result<&BTreeMap<String, String>> {
+        shared(self.annotated.get_or_init(|| annotated::pages(self)))
     }
 
     pub(crate) fn api(&self) -> Result<&Api> {

@@ -19,6 +19,11 @@ mod delegate;
 mod errands;
 mod event_loop;
 mod home;
+#[cfg(all(
+    feature = "browser",
+    any(target_family = "wasm", all(doc, not(doctest)))
+))]
+mod install;
 mod local;
 mod missing;
 mod once;
@@ -39,8 +44,6 @@ use crate::Subscription;
 pub(crate) use blocking::block_until;
 #[cfg(feature = "threads")]
 pub(crate) use blocking::{this_thread, HELP};
-#[cfg(all(feature = "browser", target_family = "wasm"))]
-pub use browser::install_browser;
 pub use context::{current, try_current, HostContext};
 pub use delegate::Delegate;
 #[cfg(feature = "threads")]
@@ -53,6 +56,11 @@ pub use event_loop::{DrivenLoop, EventLoop};
 pub(crate) use home::{
     abandon, depend_on_host, end_with_host, has_shut_down, is_running, Home, Tie,
 };
+#[cfg(all(
+    feature = "browser",
+    any(target_family = "wasm", all(doc, not(doctest)))
+))]
+pub use install::install_browser;
 pub use local::{local, Local};
 pub(crate) use missing::{blame_caller, no_host, NO_HOST};
 pub use once::{queue_microtask, request_frame, set_timeout};

@@ -4,7 +4,7 @@
  * @typedef {{line: number | null, message: string}} Fault
  * @typedef {{title: string, text: string}} Titled
  * @typedef {{lines: string[], stopped: string | null}} Trace
- * @typedef {{trace: Trace, recording: object | null, mentions: string[]}} Played
+ * @typedef {{trace: Trace, recording: Recording, hint: Fault | null, mentions: string[]}} Played
  * @typedef {{scheduler: string, text: string, trace: Trace}} Variant
  */
 

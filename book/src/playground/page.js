@@ -1,77 +1,81 @@
 // Connects the playground's controls, its address and its results.
 
+/* global make */
+
 /** @import {Fault, Played, Titled, Variant} from "./engine.js" */
 
+import * as address from "./address.js";
+import { Editor } from "./editor.js";
 import { call } from "./engine.js";
-import { drawText, make, sentence, traceList } from "./view.js";
+import { sentence, traceList } from "./view.js";
 
 const PAUSE_MS = 250;
-const DRAFT = "rx-playground-draft";
 
 const root = /** @type {HTMLElement} */ (document.querySelector(".rx-playground"));
 /** @type {(id: string) => HTMLElement} */
 const part = (id) => /** @type {HTMLElement} */ (root.querySelector(`[data-id=${id}]`));
-const editor = /** @type {HTMLTextAreaElement} */ (part("text"));
+const editor = new Editor(/** @type {HTMLTextAreaElement} */ (part("text")), part("mirror"), () => {
+  textChanged();
+  typing = setTimeout(saveAndRun, PAUSE_MS);
+});
 const link = /** @type {HTMLInputElement} */ (part("link"));
 const [presets, snippets, mentions] = /** @type {HTMLSelectElement[]} */ (["presets", "snippets", "mentions"].map(part));
-const stepper = /** @type {{showRecording(root: HTMLElement, recording: object, label: string, language: string): void}} */ (
-  /** @type {unknown} */ (globalThis)
-);
+const { showRecording } = /** @type {{showRecording: ShowRecording}} */ (/** @type {unknown} */ (globalThis));
 
 /** Counts changes, so that the answer to an earlier one is dropped. */
 let changes = 0;
 let typing = 0;
 
-/** @type {(message: string, isFault?: boolean) => void} */
-function say(message, isFault = false) {
-  part("status").replaceChildren(...sentence(message));
-  part("status").classList.toggle("fault", isFault);
+/**
+ * Says how the run went. A remark about a line stands at that line, and the status leads there.
+ * @type {(summary: string, kind: "" | "fault" | "hint", remark?: Partial<Fault> | null) => void}
+ */
+function say(summary, kind, remark) {
+  const { line, message = "" } = remark ?? {};
+  const words = make("span", line ? { class: "playground-spoken" } : {}, ...sentence(message));
+  part("status").className = kind;
+  part("status").replaceChildren(summary, " ");
+  if (line) {
+    const button = make("button", { type: "button" }, `Line ${line}`);
+    button.addEventListener("click", () => {
+      editor.field.focus({ preventScroll: true });
+      editor.moveTo(line);
+      part("mirror").children[line - 1]?.scrollIntoView({ block: "center" });
+    });
+    words.prepend(": ");
+    part("status").append(button);
+    editor.note(line, message, kind || "hint");
+  }
+  part("status").append(words);
 }
 
-/** @type {(fault: Pick<Fault, "message"> & Partial<Fault>) => void} */
-function complain({ line, message }) {
-  say(line ? `Line ${line}: ${message}` : message, true);
-  if (line) part("mirror").children[line - 1]?.classList.add("fault");
-}
+/** @type {(fault: Partial<Fault>) => void} */
+const complain = (fault) => say(fault.line ? "The program has an error." : "", "fault", fault);
 
 /** @type {(isStale: boolean) => void} */
 function markStale(isStale) {
   part("output").inert = part("results").inert = isStale;
 }
 
-/**
- * The tab keeps the latest text, since the address lags behind it, and the book's search and sidebar drop it.
- * Returns what is kept.
- * @type {(text?: string) => string | null}
- */
-function draft(text) {
-  try {
-    if (text !== undefined) sessionStorage.setItem(DRAFT, text);
-    return sessionStorage.getItem(DRAFT);
-  } catch {
-    return null; // The reader has turned storage off.
-  }
-}
-
 /** @returns {void} */
 function textChanged() {
-  draft(editor.value);
+  address.keepDraft(editor.text);
   changes += 1;
   clearTimeout(typing);
-  drawText(part("mirror"), editor.value);
-  presets.value = editor.value;
+  presets.value = editor.text;
   if (presets.selectedIndex < 0) presets.value = "";
-  link.hidden = true;
+  part("sharing").hidden = true;
 }
 
 /** @type {(played: Played) => void} */
-function showPlayed({ trace, recording, mentions: labels }) {
+function showPlayed({ trace, recording, hint, mentions: labels }) {
   const count = trace.lines.length;
-  if (trace.stopped) say(`${trace.stopped} Is the program endless? Try \`.take(3)\`.`, true);
-  else say(`The program ran, with ${count} ${count === 1 ? "line" : "lines"} of output.`);
-  part("output").replaceChildren(make("b", "", "Output"), traceList(trace, "Output"));
-  part("stepping").hidden = !recording;
-  if (recording) stepper.showRecording(part("stepper"), recording, "your program", "plaintext");
+  const ran = `The program ran, with ${count} ${count === 1 ? "line" : "lines"} of output.`;
+  if (trace.stopped) say(trace.stopped, "fault", hint);
+  else say(hint ? `${ran} It may have a mistake.` : ran, hint ? "hint" : "", hint);
+  part("output").replaceChildren(make("b", {}, "Output"), traceList(trace, "Output"));
+  part("stepping").hidden = false;
+  showRecording(part("stepper"), recording, "your program", "plaintext");
   const chosen = labels.length + 1 === mentions.length ? mentions.selectedIndex : 0;
   mentions.replaceChildren(...["the whole program", ...labels].map((label) => new Option(label)));
   mentions.selectedIndex = chosen;
@@ -81,12 +85,12 @@ function showPlayed({ trace, recording, mentions: labels }) {
 function showVariants(variants) {
   const focused = [...part("variants").children].findIndex((column) => column.contains(document.activeElement));
   const columns = variants.map(({ scheduler, text, trace }) => {
-    const isInUse = text === editor.value;
-    const button = make("button", "", isInUse ? "In use" : "Use");
+    const isInUse = text === editor.text;
+    const button = make("button", {}, isInUse ? "In use" : "Use");
     Object.assign(button, { ariaLabel: `${button.textContent}: ${scheduler}`, ariaDisabled: `${isInUse}` });
     if (!isInUse) button.addEventListener("click", () => replaceText(text));
-    const heading = make("div", "", make("span", scheduler, scheduler), button);
-    return make("div", scheduler, heading, traceList(trace, `Output on ${scheduler}`));
+    const heading = make("div", {}, make("span", { class: scheduler }, scheduler), button);
+    return make("div", { class: scheduler }, heading, traceList(trace, `Output on ${scheduler}`));
   });
   part("comparison").hidden = columns.length === 0;
   part("variants").replaceChildren(...columns);
@@ -98,12 +102,12 @@ async function run() {
   const change = changes;
   root.ariaBusy = "true";
   try {
-    const { Ok: played, Err: fault } = await call("play", editor.value);
+    const { Ok: played, Err: fault } = await call("play", editor.text);
     if (change !== changes) return;
     if (fault) throw fault;
     showPlayed(played);
     const mention = mentions.selectedIndex > 0 ? mentions.selectedIndex - 1 : undefined;
-    const { Ok: variants = [] } = await call("compare", editor.value, mention);
+    const { Ok: variants = [] } = await call("compare", editor.text, mention);
     if (change !== changes) return;
     showVariants(variants);
     markStale(false);
@@ -115,29 +119,18 @@ async function run() {
   root.ariaBusy = null;
 }
 
-/**
- * Puts the text in the address, and in the history entry, which also holds one too long for a link.
- * An entry that has no text is a damaged link, and is left for Back to find.
- * @type {(isNewEntry?: boolean) => Promise<void>}
- */
-async function save(isNewEntry = history.state?.text === undefined) {
-  const [change, state] = [changes, { text: editor.value }];
-  history[isNewEntry ? "pushState" : "replaceState"](state, "");
-  part("damage").hidden = true;
-  const { Ok: fragment } = await call("writeLink", state.text);
-  if (change === changes) history.replaceState(state, "", fragment ? `#${fragment}` : location.pathname);
-}
-
 /** @type {(isNewEntry?: boolean) => void} */
 function saveAndRun(isNewEntry) {
-  save(isNewEntry).catch(complain);
+  part("damage").hidden = true;
+  address.save(editor.text, isNewEntry).catch(complain);
   run();
 }
 
 /** @type {(text: string) => void} */
 function replaceText(text) {
-  if (history.state?.text !== undefined) history.replaceState({ text: editor.value }, "");
-  editor.value = text;
+  // The entry that Back will find gets any edit that it lacks.
+  if (part("damage").hidden) address.save(editor.text).catch(complain);
+  editor.set(text);
   textChanged();
   saveAndRun(true);
 }
@@ -145,16 +138,16 @@ function replaceText(text) {
 /** @returns {Promise<void>} */
 async function followAddress() {
   const change = (changes += 1);
-  const kept = history.state?.text;
-  const { Ok: text, Err: damage } = kept === undefined ? await call("readLink", location.hash.slice(1)) : { Ok: kept };
+  clearTimeout(typing);
+  const { Ok: text, Err: damage } = await address.read();
   if (change !== changes) return;
   part("damage").hidden = !damage;
   if (damage) {
-    const remains = damage.remains ? [" This much of it can still be read:", make("pre", "", damage.remains)] : [];
+    const remains = damage.remains ? [" This much of it can still be read:", make("pre", {}, damage.remains)] : [];
     part("damage").replaceChildren(...sentence(damage.message), ...remains);
   } else {
-    editor.value = text ?? editor.value;
-    history.replaceState({ text: editor.value }, "");
+    editor.set(text ?? editor.text);
+    history.replaceState({ text: editor.text }, "");
   }
   textChanged();
   await run();
@@ -162,40 +155,27 @@ async function followAddress() {
 
 /** @returns {Promise<void>} */
 async function addSnippet() {
-  const [change, line] = [changes, editor.value.slice(0, editor.selectionStart).split("\n").length];
-  const { Ok: edit, Err: fault } = await call("insert", editor.value, line, snippets.value);
+  const change = changes;
+  const { Ok: edit, Err: fault } = await call("insert", editor.text, editor.line, snippets.value);
   if (change !== changes) return;
   if (fault) throw fault;
   replaceText(edit.text);
-  const end = edit.text.split("\n", edit.line).join("\n").length;
-  editor.setSelectionRange(end, end);
+  editor.moveTo(edit.line);
 }
 
 /** @returns {Promise<void>} */
 async function share() {
-  const { Ok: fragment, Err: fault } = await call("writeLink", editor.value);
+  const { Ok: fragment, Err: fault } = await call("writeLink", editor.text);
   if (fault) throw fault;
   link.value = new URL(`${location.pathname}#${fragment}`, location.href).href;
-  link.hidden = false;
+  part("sharing").hidden = false;
   link.select();
   try {
     await navigator.clipboard.writeText(link.value);
-    say("The link is on your clipboard.");
+    part("shared").textContent = "Copied to your clipboard";
   } catch {
-    say("The link is selected above, for you to copy.");
+    part("shared").textContent = "Selected, for you to copy";
   }
-}
-
-/**
- * Enter keeps the indentation, and deepens it after a colon.
- * @type {(event: InputEvent) => void}
- */
-function indent(event) {
-  if (event.inputType !== "insertLineBreak") return;
-  const line = editor.value.slice(0, editor.selectionStart).split("\n").at(-1) ?? "";
-  event.preventDefault();
-  // The only way to type for the reader that Undo knows about.
-  document.execCommand("insertText", false, `\n${line.match(/^\s*/)}${line.endsWith(":") ? "  " : ""}`);
 }
 
 /** @returns {Promise<void>} */
@@ -205,27 +185,23 @@ async function start() {
   const options = (entries) => entries.map(({ title, text }) => new Option(title, text));
   presets.append(...options(menu.presets));
   for (const group of menu.groups) {
-    snippets.append(Object.assign(make("optgroup", "", ...options(group.snippets)), { label: group.title }));
+    snippets.append(make("optgroup", { label: group.title }, ...options(group.snippets)));
   }
-  editor.value = draft() ?? menu.presets[0].text;
-  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-  const isAhead = visit?.type === "reload" && draft() !== null && history.state?.text !== undefined;
-  if (isAhead) await save();
+  const draft = address.lastDraft();
+  editor.field.value = draft.text ?? menu.presets[0].text;
+  if (draft.isAhead) await address.save(editor.text);
 
-  editor.addEventListener("beforeinput", indent);
-  editor.addEventListener("input", () => {
-    textChanged();
-    typing = setTimeout(saveAndRun, PAUSE_MS);
-  });
-  // Before a click elsewhere can leave the page.
-  editor.addEventListener("change", () => save().catch(complain));
+  part("undo").addEventListener("click", () => editor.travel("past"));
   presets.addEventListener("change", () => replaceText(presets.value));
   mentions.addEventListener("change", run);
   part("add").addEventListener("click", () => addSnippet().catch(complain));
   part("share").addEventListener("click", () => share().catch(complain));
   addEventListener("popstate", () => followAddress().catch(complain));
-  // mdBook would turn the page on an arrow key, and search on an s.
-  root.addEventListener("keydown", (event) => event.stopPropagation());
+  root.addEventListener("keydown", (event) => {
+    // mdBook would turn the page on an arrow key, and search on an s.
+    event.stopPropagation();
+    editor.onUndoKey(event);
+  });
 
   await followAddress().catch(complain);
   part("app").hidden = false;
@@ -234,6 +210,7 @@ async function start() {
 part("asleep").hidden = true;
 // The page for printing holds every chapter, and has no use for the WebAssembly.
 if (!/\/print(\.html)?$/.test(location.pathname)) {
+  address.guard();
   part("loading").hidden = false;
   await start().catch(() => (part("missing").hidden = false));
   part("loading").hidden = true;

@@ -51,6 +51,14 @@ const FAULTS: &[(&str, &str, &str)] = &[
     ("missing_case", "{{#traces cases.jsonl \"absent\"}}", "no case"),
     ("wrong_prediction", "{{#example examples/hello.rs}}\n<details>\n\n```text,output,predict\nbye\n```", "wrong output"),
     ("question_in_the_open", "{{#example examples/hello.rs}}\n```text,output,predict\nhello\n```", "inside <details>"),
+    ("wrong_blank", "```rust\nprintln!(\"at 1\");\n```\n<details>\n\n```text,output,predict\nat {2}\n```", "wrong output"),
+    ("right_line_among_the_wrong", "{{#example examples/hello.rs}}\n<details>\n\n```text,output,predict\nhello\n---\nhello\n```", "is a right one"),
+    ("twin_of_nothing", "```playground\nlog \"a\"\n```", "follows no program"),
+    ("refused_twin", "{{#example examples/soon.rs}}\n```playground\nschedule a\n```", "the playground refuses"),
+    ("false_twin", "{{#example examples/soon.rs}}\n```playground\nschedule a on frame\n```", "another course"),
+    ("undescribed_diagram", "```mermaid\nflowchart TD\n```", "accTitle"),
+    ("part_with_main", "{{#listing examples/soon.rs:main}}", "looks like a whole program"),
+    ("annotated_for_no_chapter", "{{#annotated src/part.rs page.md#absent}}", "broken link"),
     ("stepper_of_nothing", "{{#stepper}}", "follows no program"),
     ("idle_stepper", "{{#stepper examples/hello.rs}}", "schedules nothing"),
     ("long_stepper", "```rust\nfor n in 0..999 { println!(\"{n}\") }\n```\n{{#stepper}}", "shorter one"),
@@ -94,6 +102,10 @@ hello
 {{#output examples/hello.rs}}
 {{#listing src/part.rs:part}}
 {{#traces cases.jsonl "one"}}
+{{#example examples/soon.rs}}
+```playground
+schedule a on asap
+```
 "#;
 
 const PART: &str = r#"pub struct Part;
@@ -125,6 +137,12 @@ impl Part {
 }
 "#;
 
+const SOON: &str = "use rx_scheduler::prelude::*;
+// ANCHOR: main
+fn main() { EventLoop::virtual_time().run(|| Asap.schedule(|| {})); }
+// ANCHOR_END: main
+";
+
 const CASE: &str = r#"{"name":"one","program":[{"do":"schedule","id":"a","on":"asap","ms":5,"runs":[[{"do":"cancel","id":"a"}]]}],"expect":["5 a"],"rxjs":["6 a"]}"#;
 const PAGE: &str = "book/src/page.md";
 
@@ -135,6 +153,8 @@ pub fn trials() -> Vec<Trial> {
         trial("guards::broken_library", broken_library),
         trial("guards::gated_listing", gated_listing),
         trial("guards::unlisted_page", unlisted_page),
+        trial("guards::stale_stepper", stale_stepper),
+        trial("guards::unannotated_file", unannotated_file),
         trial("guards::hang", hang),
         trial("guards::broken_promises", broken_promises),
     ];
@@ -186,6 +206,31 @@ fn unlisted_page() -> Result<()> {
         checks::summary(&fixture.workspace),
         &["lost.md is missing from SUMMARY.md"],
     )
+}
+
+fn stale_stepper() -> Result<()> {
+    for (rest, complaint) in [
+        ("into src/prelude.rs", "no line of src/prelude.rs runs"),
+        (
+            "into src/scheduler/batch.rs watch Batch.gone",
+            "no field `gone`",
+        ),
+    ] {
+        let text = format!("{{{{#stepper book/programs/asap_batch.rs {rest}}}}}");
+        let page = book::Page::expand(&WORKSPACE, Path::new("asap.md"), &text);
+        fails(page.faults.report(Path::new("asap.md")), &[complaint])?;
+    }
+    Ok(())
+}
+
+fn unannotated_file() -> Result<()> {
+    let listing = "{{#listing src/part.rs:part}}\n";
+    fails(
+        checks::annotated(&Fixture::new(listing)?.workspace),
+        &["src/part.rs is missing"],
+    )?;
+    let fixture = Fixture::new(&format!("{listing}{{{{#annotated src/part.rs page.md}}}}"))?;
+    checks::annotated(&fixture.workspace)
 }
 
 fn broken_promises() -> Result<()> {
@@ -244,6 +289,7 @@ impl Fixture {
             ("src/part.rs", PART),
             ("src/stray.rs", "fn stray() {}"),
             ("examples/hello.rs", "fn main() { println!(\"hello\") }"),
+            ("examples/soon.rs", SOON),
             ("examples/broken.rs", "fn main() { 1 }"),
             ("conformance/cases/cases.jsonl", CASE),
         ] {

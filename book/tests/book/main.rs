@@ -18,6 +18,7 @@ static WORKSPACE: LazyLock<Workspace> = LazyLock::new(|| Workspace::new(reposito
 fn main() -> Result<ExitCode> {
     let mut trials = vec![
         trial("summary", || checks::summary(&WORKSPACE)),
+        trial("annotated", || checks::annotated(&WORKSPACE)),
         trial("checkpoints::size", || checkpoints::size(&WORKSPACE)),
         trial("checkpoints::same_text", || {
             checkpoints::same_text(&WORKSPACE)

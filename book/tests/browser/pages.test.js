@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { assertUsable, DESKTOP, PAGES, PHONE, visit } from "./site.js";
 
 async function assertDiagramsAreDrawn(page) {
-  await page.waitForFunction(() => !document.querySelector(".mermaid:not(:has(svg))"));
+  await page.waitForFunction(() => !document.querySelector("pre.mermaid:not(:has(svg))"));
   assert.equal(await page.locator(".mermaid .error-icon").count(), 0);
 }
 

@@ -12,6 +12,7 @@ function linkTo(text) {
 
 const part = (page, id) => page.locator(`.rx-playground [data-id=${id}]`);
 const editor = (page) => page.getByRole("textbox", { name: "Program", exact: true });
+const note = (page) => page.locator(".playground-note");
 const says = (page, words) => part(page, "status").filter({ hasText: words }).waitFor();
 const settled = (page) => page.locator(".rx-playground:not([aria-busy]) [data-id=app]").waitFor();
 const holds = (page, text) => page.waitForFunction((text) => document.querySelector(".rx-playground textarea")?.value === text, text);
@@ -82,13 +83,101 @@ test("typing indents, can be undone, and sets off none of mdBook's keys", () =>
     assert(await page.locator("#mdbook-searchbar").isHidden());
   }));
 
+test("Tab indents and keeps the focus, and Escape lets it leave", () =>
+  visit("playground.html", {}, async (page) => {
+    await type(page, 'in a microtask:\nlog "a"\nlog "b"');
+    await editor(page).evaluate((area) => area.setSelectionRange(17, area.value.length));
+    await page.keyboard.press("Tab");
+    await holds(page, 'in a microtask:\n  log "a"\n  log "b"');
+    for (const key of ["ArrowRight", "Shift+Tab", "s"]) await page.keyboard.press(key);
+    await holds(page, 'in a microtask:\n  log "a"\nlog "b"s');
+    assert(await page.locator("#mdbook-searchbar").isHidden());
+    for (const key of ["Escape", "Shift+Tab"]) await page.keyboard.press(key);
+    assert.equal(await page.locator(":focus").textContent(), "Copy link");
+  }));
+
+test("Undo covers typing, Add and a preset, by key and by button", () =>
+  visit("playground.html", {}, async (page) => {
+    await type(page, "");
+    await editor(page).pressSequentially('log "mine"');
+    await page.getByRole("button", { name: "Add" }).click();
+    const added = 'log "mine"\nlog "hello"\n';
+    await holds(page, added);
+    await page.getByLabel("Start from").selectOption({ label: "Frames" });
+    await page.keyboard.press("Control+z");
+    await holds(page, added);
+    await page.getByRole("button", { name: "Undo" }).click();
+    await holds(page, 'log "mine"');
+    await editor(page).press("Control+z");
+    await holds(page, "");
+    await page.keyboard.press("Control+Shift+z");
+    await says(page, "2 lines");
+    assert.equal(await printed(page), "mine, idle");
+  }));
+
+test("an error stands at its line, is pointed to from anywhere, and outlasts Copy link", () =>
+  visit(linkTo(`${'log "a"\n'.repeat(58)}subscribe s to of([1,2)\nlog "b"`), {}, async (page) => {
+    const isOnScreen = async (locator) => {
+      const { y, height } = await locator.boundingBox();
+      return y >= 0 && y + height <= page.viewportSize().height;
+    };
+    await says(page, "Line 59");
+    await page.getByRole("button", { name: "Copy link" }).click();
+    await part(page, "shared").filter({ hasText: /./ }).waitFor();
+    assert.deepEqual([await isOnScreen(part(page, "status")), await isOnScreen(note(page))], [true, false]);
+    await page.getByRole("button", { name: "Line 59" }).click();
+    assert(await isOnScreen(note(page)));
+    assert.equal(await note(page).textContent(), "A ] is missing before this ).");
+    await page.keyboard.press("ArrowDown");
+    await note(page).waitFor({ state: "hidden" });
+    assert((await page.locator(".playground-spoken").boundingBox()).width > 100);
+  }));
+
+test("a backslash and an unknown name are explained, and a name may be in any script", () =>
+  visit("playground.html", {}, async (page) => {
+    await type(page, String.raw`log "C:\dir"`);
+    assert.match(await note(page).textContent(), /backslash/);
+    await type(page, "schedule नमस्ते on asap\ncancel hello");
+    assert.equal(await printed(page), "नमस्ते, idle");
+    assert.match(await note(page).textContent(), /Nothing is called hello.*नमस्ते/);
+    await assertUsable(page, ".rx-playground");
+  }));
+
+test("a chapter's link opens its program, and Back finds the reader's own", () =>
+  visit("playground.html", {}, async (page) => {
+    await type(page, 'log "mine"');
+    for (const [chapter, output] of Object.entries({ asap: /^a1, a2, microtask, a3, idle$/, differences: /, idle$/ })) {
+      await page.goto(new URL(`${chapter}.html`, page.url()).href);
+      await page.getByRole("link", { name: "Open it in the playground" }).first().click();
+      await says(page, "The program ran");
+      assert.match(await printed(page), output);
+    }
+    await page.evaluate(() => globalThis.history.go(-4));
+    await holds(page, 'log "mine"');
+  }));
+
+test("a pipeline's steps name its operators, and a timer that fires marks no line", () =>
+  visit(linkTo("subscribe s to subject(x).debounce_time(async, 5 ms).timeout(async, 9 ms)\npush 1 into x"), {}, async (page) => {
+    await settled(page);
+    const next = page.getByRole("button", { name: "Next step" });
+    const names = new Set();
+    while ((await next.getAttribute("aria-disabled")) === "false") {
+      await next.click();
+      const words = await page.locator(".stepper-says").textContent();
+      if (!words.includes("timer fires")) continue;
+      names.add(words.match(/“(\w+)/)[1]);
+      assert.equal(await page.locator(".stepper [aria-current]").count(), 0);
+    }
+    assert.deepEqual([...names], ["debounce_time", "timeout"]);
+  }));
+
 test("a shared link opens the same program elsewhere, and a reload keeps it", async () => {
   const text = 'log "é 🦀"\nschedule a on frame';
   let link;
   await visit("playground.html", { permissions: ["clipboard-read", "clipboard-write"] }, async (page) => {
     await type(page, text);
     await page.getByRole("button", { name: "Copy link" }).click();
-    await says(page, "clipboard");
+    await page.getByText("Copied to your clipboard").waitFor();
     link = await page.evaluate(() => navigator.clipboard.readText());
     assert.equal(link, page.url());
     await page.reload();
@@ -98,13 +187,21 @@ test("a shared link opens the same program elsewhere, and a reload keeps it", as
   await visit(link.split("/").at(-1), {}, async (page) => assert.equal(await printed(page), "é 🦀, a, idle"));
 });
 
-test("a program survives a search, the sidebar link and a reload straight after a key", () =>
+test("a program survives a search, Back, the sidebar link and a reload straight after a key", () =>
   visit("playground.html", {}, async (page) => {
     await type(page, "schedule mine on asap");
     await page.getByRole("button", { name: "Toggle Searchbar" }).click();
     await page.getByRole("searchbox").pressSequentially("queue");
-    await page.waitForURL(/search=queue/);
+    await page.getByText("search results for 'queue'").waitFor();
+    assert(page.url().endsWith(linkTo("schedule mine on asap")));
     await page.reload();
+    await holds(page, "schedule mine on asap");
+
+    await page.keyboard.press("s");
+    await page.getByRole("searchbox").pressSequentially("asap");
+    await page.locator("#mdbook-searchresults a").first().click();
+    await page.waitForURL(/highlight=asap/);
+    await page.goBack();
     await holds(page, "schedule mine on asap");
 
     await page.goto(new URL("asap.html", page.url()).href);
@@ -142,7 +239,7 @@ test("a link with a fail step is refused, with the reason and the line", () =>
   visit(linkTo('log "a"\nfail with "boom"'), { colorScheme: "dark" }, async (page) => {
     await says(page, /Line 2: .*WebAssembly cannot catch/);
     assert.equal(await printed(page), "");
-    assert.equal(await page.locator(".playground-editor .fault").textContent(), 'fail with "boom"');
+    assert.match(await page.locator(".playground-editor div.fault").textContent(), /^fail with "boom".*cannot catch/);
     await assertUsable(page, ".rx-playground");
   }));
 
@@ -152,7 +249,13 @@ test("endless and oversized programs stop at their limits, and the next one runs
     await says(page, "limit of 2,000 callbacks");
     await type(page, "subscribe s to interval(async, 1 ms)");
     await says(page, "limit of 500 lines");
-    assert.match(await printed(page), /^s next 0, s next 1/);
+    assert.match(await printed(page), /^s next 0, s next 1, .*, s next 499$/);
+    assert.match(await note(page).textContent(), /take\(3\)/);
+    await page.getByRole("button", { name: "Next step" }).click();
+    assert.match(await page.locator(".stepper-says").textContent(), /“interval.*” is scheduled on Async/);
+    await type(page, "subscribe s to interval(async, 1 ms).take(600)");
+    await says(page, /limit of 500 lines.*smaller counts/);
+    assert.doesNotMatch(await part(page, "status").textContent(), /take/);
     const huge = `// ${"x".repeat(100_000)}`;
     await type(page, huge);
     await says(page, "the limit is 8,000");

@@ -12,7 +12,7 @@ import axe from "axe-core";
 import { chromium } from "playwright-core";
 import sirv from "sirv";
 
-const SITE = fileURLToPath(new URL("../../../target/book", import.meta.url));
+export const SITE = fileURLToPath(new URL("../../../target/book", import.meta.url));
 assert(existsSync(SITE), "build the book first, with `cargo xtask book`");
 
 /** Every page but the sidebar's frame. */
@@ -20,13 +20,18 @@ export const PAGES = readdirSync(SITE).filter((file) => file.endsWith(".html") &
 export const DESKTOP = { width: 1280, height: 900 };
 export const PHONE = { width: 360, height: 740 };
 
-const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-const executablePath = process.env.CHROMIUM ?? onPath.find((file) => existsSync(file));
+/** The first of these programs that is on PATH. */
+export function onPath(...names) {
+  const folders = process.env.PATH.split(delimiter);
+  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find((file) => existsSync(file));
+}
+
+const executablePath = process.env.CHROMIUM ?? onPath("chromium");
 assert(executablePath, "put chromium on PATH, or its full path in CHROMIUM");
 
 const server = createServer(sirv(SITE)).listen(0, "127.0.0.1");
 await once(server, "listening");
-const origin = `http://127.0.0.1:${server.address().port}`;
+export const origin = `http://127.0.0.1:${server.address().port}`;
 const browser = await chromium.launch({
   executablePath,
   args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],

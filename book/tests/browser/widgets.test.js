@@ -1,4 +1,4 @@
-// These drive the question and the stepper in the chapter on tracing.
+// These drive the stepper's overview in the chapter on tracing.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -91,44 +91,17 @@ test("a table takes the stepper's place in print", () =>
     assert.deepEqual(await visible(), [false, true]);
   }));
 
-test("without JavaScript there is a table, and the answer unfolds", () =>
+test("without JavaScript there is a table under its program, and the answer unfolds", () =>
   visit(PAGE, { javaScriptEnabled: false, viewport: PHONE }, async (page) => {
     const row = page.locator(".stepper").getByRole("row", { name: /is rescheduled/ });
     assert.match(await row.innerText(), /100 ms.*save \(due 400 ms\)/s);
     const { x, width } = await row.boundingBox();
     assert(x + width <= PHONE.width);
+    const line = Number(await row.getByRole("cell").nth(1).innerText());
+    assert.match(await page.locator(".stepper-code > li").nth(line - 1).innerText(), /schedule_after.*"letter"/);
     assert(!(await page.isVisible("code.predict")));
     await page.getByText("Answer", { exact: true }).click();
     assert(await page.isVisible("code.predict"));
-  }));
-
-test("a question says where a prediction first differs", () =>
-  visit(PAGE, {}, async (page) => {
-    const question = page.locator(".question");
-    const answer = async (prediction) => {
-      await question.getByLabel("Predict the output").fill(prediction);
-      await question.getByRole("button", { name: "Check" }).click();
-      return question.getByRole("status").textContent();
-    };
-    assert.match(await answer(" \n"), /Write your prediction/);
-    assert(!(await page.isVisible("code.predict")));
-
-    assert.match(await answer("edited letter\nsaved notes"), /Not quite.* line 2, .* saved letter/);
-    assert(await page.getByText("The notes are never saved").isVisible());
-    assert.match(await answer("saved letter\nedited letter"), /Not quite.* line 1,/);
-    assert.match(await answer("edited letter"), /there is more on line 2/);
-    assert.match(await answer("edited letter saved letter saved notes"), /stops after line 2/);
-    for (const right of ["edited letter\r\nsaved letter\n", "  Edited  letter, SAVED letter;"]) {
-      assert.match(await answer(right), /^Right\./);
-    }
-  }));
-
-test("a question can be answered by keyboard alone", () =>
-  visit(PAGE, {}, async (page) => {
-    await page.getByLabel("Predict the output").focus();
-    await page.keyboard.type("edited letter\nsaved letter");
-    for (const key of ["ArrowLeft", "Tab", "ArrowLeft", "Enter"]) await page.keyboard.press(key);
-    assert.match(await page.locator(".question [role=status]").textContent(), /^Right\./);
   }));
 
 test("the sidebar and a wide block can be worked by keyboard", () =>
@@ -147,8 +120,7 @@ for (const theme of ["light", "rust", "coal", "navy", "ayu"]) {
     visit(PAGE, {}, async (page) => {
       await page.getByRole("button", { name: "Change theme" }).click();
       await page.locator(`#mdbook-theme-${theme}`).click();
-      await page.getByLabel("Predict the output").fill("nothing");
-      await page.keyboard.press("Control+Enter");
+      for (const name of ["saved notes", "Check"]) await page.getByRole("button", { name }).click();
       await page.getByRole("slider").fill("6");
       await page.waitForTimeout(500);
       await assertUsable(page);

@@ -56,7 +56,7 @@ pub fn check(workspace: &Workspace, file: &Path, text: &str, faults: &mut Faults
     }
 }
 
-fn follow(workspace: &Workspace, from: &Path, address: &str) -> Result<()> {
+pub fn follow(workspace: &Workspace, from: &Path, address: &str) -> Result<()> {
     // An `api:` link is checked as it is resolved.
     if ["https://", "http://", "mailto:", "api:"]
         .iter()
@@ -125,7 +125,7 @@ fn ids(text: &str) -> BTreeSet<String> {
     ids
 }
 
-fn slug(heading: &str) -> String {
+pub fn slug(heading: &str) -> String {
     let heading = heading
         .trim()
         .to_lowercase()

@@ -1,7 +1,7 @@
 //! What the book's test verifies.
 
 pub mod checkpoints;
-mod links;
+pub(crate) mod links;
 mod listings;
 
 use std::collections::BTreeSet;
@@ -14,7 +14,8 @@ use walkdir::WalkDir;
 
 use crate::page::{Claim, Page, Program};
 use crate::programs::{plain, Ending, TIME_LIMIT};
-use crate::Workspace;
+use crate::source::Inlined;
+use crate::{twin, Workspace};
 
 /// The chapters that `SUMMARY.md` lists, as paths from the root.
 pub fn chapters(workspace: &Workspace) -> Result<Vec<PathBuf>> {
@@ -46,6 +47,25 @@ pub fn summary(workspace: &Workspace) -> Result<()> {
     Ok(())
 }
 
+/// Fails if the annotated source lacks a file of the core, or one that a listing quotes.
+pub fn annotated(workspace: &Workspace) -> Result<()> {
+    const CORE: [&str; 4] = ["subscription", "host", "scheduler", "operators/scheduling"];
+    let texts = chapters(workspace)?
+        .into_iter()
+        .map(|it| workspace.read(it));
+    let book = texts.collect::<Result<String>>()?;
+    for file in Inlined::read(workspace.root(), "src/lib.rs", str::to_owned)?.files {
+        let is_core = CORE.iter().any(|it| file.starts_with(format!("src/{it}")));
+        let file = file.to_string_lossy().replace('\\', "/");
+        let is_wanted = is_core || book.contains(&format!("#listing {file}"));
+        ensure!(
+            !is_wanted || workspace.annotated()?.contains_key(&file),
+            "{file} is missing from the annotated source"
+        );
+    }
+    Ok(())
+}
+
 /// Verifies a Markdown file, and fails with each of its faults by name and line.
 pub fn chapter(workspace: &Workspace, file: &Path) -> Result<()> {
     let text = workspace.read(file)?;
@@ -66,6 +86,7 @@ pub fn chapter(workspace: &Workspace, file: &Path) -> Result<()> {
                     programs.verify(source, &Ending::Success, Some(output), TIME_LIMIT)
                 })
                 .map(drop),
+            Claim::Twin { source, twin } => twin::check(workspace, source, twin),
             Claim::Listing(file) if listed.insert(file) => listings::check(workspace, file),
             Claim::Listing(_) => Ok(()),
         };

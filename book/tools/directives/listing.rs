@@ -1,8 +1,8 @@
 //! `{{#listing FILE:ANCHOR}}`: part of a real file, or all of it if there is no anchor.
 
-use anyhow::Result;
+use anyhow::{ensure, Result};
 
-use super::Expansion;
+use super::{annotated, Expansion};
 use crate::page::Claim;
 use crate::{markdown, source, Workspace};
 
@@ -20,6 +20,15 @@ pub fn expand(workspace: &Workspace, arguments: &str) -> Result<Expansion> {
         ),
         other => (other, text, None),
     };
-    let markdown = markdown::labelled(file, language, &source::cut(&text, anchor)?);
+    let code = source::cut(&text, anchor)?;
+    ensure!(
+        anchor.is_none() || !code.contains("fn main("),
+        "this part looks like a whole program, and would not compile as one: leave out `fn main`"
+    );
+    let mut markdown = markdown::labelled(file, language, &code);
+    if let Some(address) = annotated::address(workspace, file, anchor)? {
+        let link = format!("<a href=\"{address}\">Whole file</a></figcaption>");
+        markdown = markdown.replacen("</figcaption>", &link, 1);
+    }
     Ok(Expansion { markdown, claim })
 }

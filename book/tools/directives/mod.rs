@@ -1,5 +1,6 @@
 //! The `{{#name arguments}}` lines of a chapter. A directive is a file here and a line below.
 
+pub mod annotated;
 mod example;
 mod figures;
 mod listing;
@@ -31,12 +32,12 @@ impl From<String> for Expansion {
 
 pub fn expand(workspace: &Workspace, name: &str, arguments: &str) -> Result<Expansion> {
     let directive = match name {
+        "annotated" => annotated::expand,
         "example" => example::expand,
         "figures" => figures::expand,
         "listing" => listing::expand,
         "marbles" => marbles::expand,
         "output" => output::expand,
-        "stepper" => stepper::expand,
         "svg" => svg::expand,
         "traces" => traces::expand,
         _ => bail!("unknown directive `{name}`; book/README.md lists the known ones"),

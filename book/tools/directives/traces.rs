@@ -4,7 +4,7 @@ use anyhow::{bail, Context, Result};
 use conformance::Case;
 
 use super::Expansion;
-use crate::{markdown::labelled, Workspace};
+use crate::{markdown::labelled, twin, Workspace};
 
 pub fn expand(workspace: &Workspace, arguments: &str) -> Result<Expansion> {
     let (file, name) = arguments
@@ -16,8 +16,11 @@ pub fn expand(workspace: &Workspace, arguments: &str) -> Result<Expansion> {
         Some(rxjs) => trace("rx-scheduler", &case.expect) + &trace("RxJS", rxjs),
         None => trace("rx-scheduler and RxJS", &case.expect),
     };
-    let program = labelled("Program", "text", &case.program.to_string());
-    Ok(format!("{program}<div class=\"traces\">\n{traces}</div>\n").into())
+    let text = case.program.to_string();
+    let program = labelled("Program", "text", &text);
+    // The playground cannot express every case.
+    let link = twin::link(&text).unwrap_or_default();
+    Ok(format!("{program}{link}<div class=\"traces\">\n{traces}</div>\n").into())
 }
 
 fn find(workspace: &Workspace, file: &str, name: &str) -> Result<Case> {

@@ -1,5 +1,7 @@
 //! Programs on the reader's crate. Skeptic takes one text, so the two are joined.
 
+use std::path::Path;
+
 use anyhow::Result;
 use steps::Sources;
 
@@ -9,13 +11,18 @@ use crate::source::Inlined;
 pub fn joined(sources: &Sources, programs: &[&str]) -> Result<String> {
     let folder = tempfile::tempdir()?;
     sources.write(folder.path())?;
-    let library = Inlined::read(folder.path(), "src/lib.rs", str::to_owned)?.text;
+    join(folder.path(), programs)
+}
+
+/// The same, for the crate in `folder`.
+pub fn join(folder: &Path, programs: &[&str]) -> Result<String> {
+    let library = Inlined::read(folder, "src/lib.rs", str::to_owned)?.text;
     let (mut modules, mut calls) = (String::new(), String::new());
     for (index, program) in programs.iter().enumerate() {
         modules += &format!("mod program{index} {{\n{program}\npub fn start() {{ main() }} }}\n");
         calls += &format!("program{index}::start();");
     }
     Ok(format!(
-        "extern crate self as rx_scheduler;\n{library}\n{modules}fn main() {{ {calls} }}\n"
+        "{library}\nextern crate self as rx_scheduler;\n{modules}fn main() {{ {calls} }}\n"
     ))
 }

@@ -1,28 +1,86 @@
-//! `{{#stepper FILE}}`: a program to step through, recorded by running it now.
+//! `{{#stepper FILE into FILES watch FIELDS}}`: a program to step through, recorded by running it now.
 
+mod insertions;
+mod inside;
 mod probes;
-
-use std::fmt::Write;
+mod source_probes;
+mod table;
+mod watches;
 
 use anyhow::{ensure, Context, Result};
-use html_escape::{encode_double_quoted_attribute, encode_text};
-use recorder::{Item, Recording, Step, STEP_LIMIT};
+use html_escape::encode_double_quoted_attribute as attribute;
+use recorder::{Recording, STEP_LIMIT};
+use steps::Sources;
 
 use super::Expansion;
 use crate::page::Claim;
 use crate::{source, Workspace};
 
-pub fn expand(workspace: &Workspace, file: &str) -> Result<Expansion> {
-    let code = source::cut(&workspace.read(file)?, None)?;
-    of_program(workspace, file, &code)
+/// The directive's arguments. Each part may be left out.
+pub struct Stepper<'a> {
+    file: Option<&'a str>,
+    /// The files to step into.
+    into: Vec<&'a str>,
+    /// Such as `Batch.open`.
+    watch: Vec<&'a str>,
 }
 
-/// The stepper for `code`, and the claim that recording it did not change what it prints.
-pub fn of_program(workspace: &Workspace, label: &str, code: &str) -> Result<Expansion> {
-    let on_virtual_time = code.replace("EventLoop::new()", "EventLoop::virtual_time()");
-    let json = workspace
-        .programs()?
-        .stdout(&probes::insert(&on_virtual_time)?)?;
+impl<'a> Stepper<'a> {
+    pub fn parse(arguments: &'a str) -> Self {
+        let (rest, watch) = arguments.split_once(" watch ").unwrap_or((arguments, ""));
+        let (file, into) = rest.split_once("into ").unwrap_or((rest, ""));
+        Self {
+            file: file.split_whitespace().next(),
+            into: into.split_whitespace().collect(),
+            watch: watch.split_whitespace().collect(),
+        }
+    }
+
+    /// `latest` is the program above, and `built` the reader's crate at the chapter's end.
+    pub fn expand(
+        &self,
+        workspace: &Workspace,
+        latest: Option<&str>,
+        built: Option<&Sources>,
+    ) -> Result<Expansion> {
+        let label = self.file.unwrap_or("The program above");
+        let text = match self.file {
+            Some(file) => source::cut(&workspace.read(file)?, None)?,
+            None => (latest.map(str::to_owned))
+                .context("this stepper names no file, and follows no program that succeeds")?,
+        };
+        let code = text
+            .split("#[cfg(test)]")
+            .next()
+            .unwrap_or(&text)
+            .trim_end();
+        let recording = record(workspace, code)?;
+        let mut data = format!("data-recording=\"{}\"", attribute(&recording.to_json()));
+        if !self.into.is_empty() {
+            let inside = inside::record(workspace, self, &recording, built)?;
+            data += &format!(" data-inside=\"{}\"", attribute(&inside));
+        }
+        // On one line, since a blank line would end the HTML block.
+        let (name, table) = (attribute(label), table::html(label, &recording));
+        Ok(Expansion {
+            markdown: format!(
+                "<div class=\"stepper\" data-label=\"{name}\" {data}>{table}</div>\n"
+            ),
+            // Recording a program must not change what it prints.
+            claim: Some(Claim::Recorded {
+                source: on_virtual_time(code),
+                output: recording.output.join("\n"),
+            }),
+        })
+    }
+}
+
+/// Runs `code` on the library, and records what it schedules.
+pub fn record(workspace: &Workspace, code: &str) -> Result<Recording> {
+    let mut program = insertions::Insertions::of_program(&on_virtual_time(code))?;
+    probes::insert(&mut program);
+    let main = probes::main("::recorder::record(program).0.to_json()");
+    let json = workspace.programs()?.stdout(&(program.apply() + &main))?;
     let mut recording: Recording =
         serde_json::from_str(&json).context("a stepper's program must print with `println!`")?;
     ensure!(
@@ -30,67 +88,13 @@ pub fn of_program(workspace: &Workspace, label: &str, code: &str) -> Result<Expa
         "the program takes more than {STEP_LIMIT} steps: give the stepper a shorter one"
     );
     ensure!(
-        recording
-            .steps
-            .iter()
-            .any(|step| waiting(step).next().is_some()),
+        (recording.steps.iter()).any(|step| table::waiting(step).next().is_some()),
         "the program schedules nothing, so there is nothing to step through"
     );
     recording.source = code.to_owned();
-    Ok(Expansion {
-        markdown: html(label, &recording)?,
-        claim: Some(Claim::Recorded {
-            source: on_virtual_time,
-            output: recording.output.join("\n"),
-        }),
-    })
+    Ok(recording)
 }
 
-/// On one line, since a blank line would end the HTML block. The script replaces the table.
-fn html(label: &str, recording: &Recording) -> Result<String> {
-    let mut html = format!(
-        "<div class=\"stepper\" data-label=\"{}\" data-recording=\"{}\">\
-         <table class=\"stepper-table\"><caption>{}, step by step</caption><thead><tr>\
-         <th>Time</th><th>Line</th><th>What happens</th><th>What is waiting</th>\
-         </tr></thead><tbody>",
-        encode_double_quoted_attribute(label),
-        encode_double_quoted_attribute(&recording.to_json()),
-        encode_text(label),
-    );
-    for step in &recording.steps {
-        write!(
-            html,
-            "<tr><td>{} ms</td><td>{}</td><td>{}</td><td>{}</td></tr>",
-            step.now_ms,
-            step.at.map_or(String::new(), |[line, _]| line.to_string()),
-            encode_text(&step.says),
-            Vec::from_iter(waiting(step)).join("<br>"),
-        )?;
-    }
-    Ok(html + "</tbody></table></div>\n")
-}
-
-/// Each line or queue that is not empty, as HTML.
-fn waiting(step: &Step) -> impl Iterator<Item = String> + '_ {
-    let lines = step.lines.iter().map(|line| {
-        let items = [&line.closed[..], &line.waiting].concat();
-        (line.scheduler.as_str(), items)
-    });
-    let host = [
-        ("Microtasks", step.microtasks.clone()),
-        ("Timers", step.timers.clone()),
-        ("Frames", step.frames.clone()),
-    ];
-    let all = lines.chain(host).filter(|(_, items)| !items.is_empty());
-    all.map(|(title, items)| {
-        let items = Vec::from_iter(items.iter().map(describe)).join(", ");
-        format!("<b>{}:</b> {}", encode_text(title), encode_text(&items))
-    })
-}
-
-fn describe(item: &Item) -> String {
-    match &item.note {
-        Some(note) => format!("{} ({note})", item.label),
-        None => item.label.clone(),
-    }
+fn on_virtual_time(code: &str) -> String {
+    code.replace("EventLoop::new()", "EventLoop::virtual_time()")
 }

@@ -1,0 +1,45 @@
+//! A program's twin: the same program in the playground's language, which a link opens.
+
+use std::sync::LazyLock;
+
+use anyhow::{anyhow, ensure, Result};
+use pretty_assertions::StrComparison;
+use recorder::Recording;
+use regex::Regex;
+
+use crate::directives::stepper;
+use crate::Workspace;
+
+/// Fails if the playground would refuse `text`.
+pub fn link(text: &str) -> Result<String> {
+    let fragment = playground::parse(text).and_then(|_| playground::link::write(text));
+    Ok(format!(
+        "<p class=\"twin\"><a href=\"playground.html#{}\">Open it in the playground</a></p>\n",
+        fragment.map_err(refused)?
+    ))
+}
+
+/// Fails unless the two schedule, run and cancel the same work at the same times.
+pub fn check(workspace: &Workspace, rust: &str, twin: &str) -> Result<()> {
+    let rust = course(&stepper::record(workspace, rust)?);
+    let twin = course(&playground::play(twin).map_err(refused)?.recording);
+    ensure!(
+        rust == twin,
+        "the twin takes another course (left: the program, right: its twin)\n{}",
+        StrComparison::new(&rust, &twin)
+    );
+    Ok(())
+}
+
+fn refused(fault: playground::Fault) -> anyhow::Error {
+    anyhow!("the playground refuses this: {}", fault.message)
+}
+
+/// The two languages print and name things in their own ways, so that is left out.
+fn course(recording: &Recording) -> String {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new("“.*?”").unwrap());
+    let steps = recording.steps.windows(2);
+    let silent = steps.filter(|pair| pair[0].printed == pair[1].printed);
+    let say = |it: &recorder::Step| format!("{} {}\n", it.now_ms, NAME.replace_all(&it.says, "…"));
+    silent.map(|pair| say(&pair[1])).collect()
+}
