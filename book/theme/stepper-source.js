@@ -50,7 +50,7 @@ function sourceViewOf({ files, steps, stacks, states, output }) {
       layers.replaceChildren(layer("Fields", objects), layer("Running", [lane("Call stack", calls, calls)]));
       printed.show(step.printed, before.printed);
       const says = [whereNow(stack, stackBefore), ...news(step.state, before.state)].join(" ");
-      return { title: files[step.file][0], aside: `Line ${step.at[0]} is next`, says };
+      return { title: files[step.file][0], aside: "About to run", says };
     },
   };
 }

@@ -8,7 +8,6 @@ import { sentence } from "./view.js";
 const LONGEST_DRAWN = 20_000;
 const COLOURED = /("(?:[^"\\]|\\.)*"|\/\/.*|\b(?:async|asap|frame|queue)\b)/;
 const MOST_UNDONE = 200;
-const LINES_COVERED = 3;
 
 /** @typedef {{text: string, start: number, end: number}} Snapshot */
 
@@ -99,15 +98,18 @@ export class Editor {
     this.#draw();
     const row = this.mirror.children[line - 1];
     row?.classList.add(kind);
-    row?.append(make("p", { class: `playground-note ${kind}`, "data-line": `${line}` }, ...sentence(message)));
+    row?.append(make("p", { class: `playground-note ${kind}` }, ...sentence(message)));
     this.#dodge();
   }
 
   /** A note gives way while the reader works on the lines that it covers. */
   #dodge() {
     const note = this.mirror.querySelector("p");
-    const below = this.line - Number(note?.dataset.line);
-    if (note) note.hidden = document.activeElement === this.field && below > 0 && below <= LINES_COVERED;
+    const row = this.mirror.children[this.line - 1];
+    if (!note || !row) return;
+    note.hidden = false;
+    const [covered, current] = [note.getBoundingClientRect(), row.getBoundingClientRect()];
+    note.hidden = document.activeElement === this.field && current.bottom > covered.top && current.top < covered.bottom;
   }
 
   /** @returns {Snapshot} */

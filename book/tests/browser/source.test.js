@@ -86,10 +86,10 @@ test("each annotated file has every line of its code, and RxJS has each file tha
   for (const path of PAGES.filter((name) => name.startsWith("source-"))) {
     await visit(path, {}, async (page) => {
       const files = await page.locator("main > h2").evaluateAll((headings) =>
-        headings.map(({ textContent, nextElementSibling: guide }) => ({
+        headings.map(({ textContent, nextElementSibling: guide }, index) => ({
           name: textContent,
           links: [...guide.querySelectorAll("a")].map((link) => link.getAttribute("href")),
-          code: [...guide.nextElementSibling.querySelectorAll(":scope > pre > code")].map((it) => it.textContent).join("\n"),
+          code: [...document.querySelectorAll(".annotated")[index].querySelectorAll(":scope > pre > code")].map((it) => it.textContent).join("\n"),
         })),
       );
       const codeOf = (text) => text.split("\n").filter((line) => !/^\s*(\/\/|$)/.test(line));

@@ -19,18 +19,24 @@ pub fn expand(workspace: &Workspace, arguments: &str) -> Result<Expansion> {
     links::follow(workspace, &Path::new(CHAPTERS).join("source.md"), chapter)?;
     let text = workspace.read(Path::new(CHAPTERS).join(chapter.split('#').next().unwrap_or("")))?;
     let title = text.lines().next().unwrap_or("").trim_start_matches("# ");
-    let mut guide = format!("Explained in [{title}]({chapter}).");
+    let mut guide = format!("In the book: [{title}]({chapter}).");
     let theirs = Vec::from_iter(words.map(|path| format!("[`{path}`]({RXJS}/{path})")));
     if !theirs.is_empty() {
         guide += &format!(" In RxJS: {}.", theirs.join(", "));
     }
-    let rows = rows(&workspace.read(file)?);
+    let text = workspace.read(file)?;
+    let lines = source::without_examples(&text);
+    // The comment on the file as a whole is about no line of it, and gets the page's width.
+    let (summary, rest) =
+        lines.split_at(lines.iter().take_while(|it| it.starts_with("//!")).count());
+    let summary = prose(summary.iter().filter_map(|line| source::comment(line)));
+    let rows = rows(rest);
     let rows = String::from_iter(rows.iter().map(|row| row.markdown(file)));
     let (name, id) = (file.trim_start_matches("src/"), id(file, None));
-    Ok(
-        format!("## {name} {{#{id}}}\n\n{guide}\n\n<div class=\"annotated\">\n{rows}</div>\n")
-            .into(),
+    Ok(format!(
+        "## {name} {{#{id}}}\n\n{guide}\n\n{summary}\n<div class=\"annotated\">\n{rows}</div>\n"
     )
+    .into())
 }
 
 /// The page that annotates each file.
@@ -65,9 +71,9 @@ struct Row {
     code: Vec<String>,
 }
 
-fn rows(text: &str) -> Vec<Row> {
+fn rows(lines: &[&str]) -> Vec<Row> {
     let (mut rows, mut row) = (Vec::new(), Row::default());
-    for line in source::without_examples(text) {
+    for &line in lines.iter().skip_while(|line| line.is_empty()) {
         let (anchor, comment) = match source::marker_in(line) {
             Some(("ANCHOR", name)) => (Some(name), None),
             Some(_) => continue,
@@ -90,20 +96,25 @@ impl Row {
     fn markdown(&self, file: &str) -> String {
         let anchor = |name: &String| format!("<span id=\"{}\"></span>", id(file, Some(name)));
         let anchors = String::from_iter(self.anchors.iter().map(anchor));
-        let mut in_code = false;
-        let prose = self.comment.iter().map(|line| {
-            in_code ^= line.starts_with("```");
-            match line.strip_prefix("# ") {
-                Some(heading) if !in_code => format!("**{heading}**\n"),
-                _ if in_code && line == "```" => "```rust\n".to_owned(),
-                _ => format!("{line}\n"),
-            }
-        });
         let code = self.code.join("\n");
         let code = fenced("rust", code.trim_matches('\n').lines());
         format!(
             "<div>{anchors}\n\n{}\n</div>\n\n{code}\n",
-            String::from_iter(prose)
+            prose(self.comment.iter().cloned())
         )
     }
+}
+
+/// Rustdoc's headings would be taken for the page's, and its bare fences are Rust.
+fn prose(comment: impl Iterator<Item = String>) -> String {
+    let mut in_code = false;
+    let line = |line: String| {
+        in_code ^= line.starts_with("```");
+        match line.strip_prefix("# ") {
+            Some(heading) if !in_code => format!("**{heading}**\n"),
+            _ if in_code && line == "```" => "```rust\n".to_owned(),
+            _ => line + "\n",
+        }
+    };
+    comment.map(line).collect()
 }
