@@ -16,6 +16,7 @@
 /** @type {(stack: string[], before: string[]) => string} */
 function whereNow(stack, before) {
   const place = stack.at(-1);
+  if (!place) return "The program has ended.";
   if (stack.join() === before.join()) return `In ${place}.`;
   return stack.every((call, depth) => call === before[depth]) ? `Back in ${place}.` : `Into ${place}.`;
 }
@@ -46,11 +47,11 @@ function sourceViewOf({ files, steps, stacks, states, output }) {
       panes.forEach((pane, file) => (pane.element.hidden = file !== step.file));
       panes[step.file].show(step.at);
       const objects = states[step.state].map(({ title }) => lane(title, fieldsOf(step.state, title), fieldsOf(before.state, title)));
-      const calls = stack.map((name) => ({ label: name.replace(/^a closure in .*/, "closure") }));
+      const calls = stack.map((name) => ({ label: name.replace(/^the closure .*/, "closure") }));
       layers.replaceChildren(layer("Fields", objects), layer("Running", [lane("Call stack", calls, calls)]));
       printed.show(step.printed, before.printed);
       const says = [whereNow(stack, stackBefore), ...news(step.state, before.state)].join(" ");
-      return { title: files[step.file][0], aside: "About to run", says };
+      return { title: files[step.file][0], aside: stack.length > 0 ? "About to run" : "", says };
     },
   };
 }

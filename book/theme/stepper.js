@@ -35,13 +35,15 @@
   }
 
   /**
-   * The first step after `index` whose stack is shorter than that step's, with `slack` calls more.
-   * @type {(inside: Inside, index: number, slack: number) => number}
+   * The first step after `index` that is not inside that step's call, `deeper` or more calls down.
+   * @type {(inside: Inside, index: number, deeper: number) => number}
    */
-  function returnFrom({ steps, stacks }, index, slack) {
-    const depth = stacks[steps[index].stack].length + slack;
-    const found = steps.findIndex((step, later) => later > index && stacks[step.stack].length < depth);
-    return found < 0 ? steps.length - 1 : found;
+  function returnFrom({ steps, stacks }, index, deeper) {
+    const calls = stacks[steps[index].stack];
+    /** @type {(stack: string[]) => boolean} */
+    const isInside = (stack) => stack.length >= calls.length + deeper && calls.every((call, depth) => call === stack[depth]);
+    const found = steps.findIndex((step, later) => later > index && !isInside(stacks[step.stack]));
+    return found < 0 ? index : found;
   }
 
   /** @type {ShowRecording} */
@@ -88,9 +90,9 @@
     function goIn() {
       const mark = overview.marks[index];
       // File 0 is the program, which the overview has shown already.
-      const first = inside?.steps.findIndex((step) => step.mark >= mark && step.file > 0) ?? -1;
+      const first = inside?.steps.findIndex((step) => step.mark === mark && step.file > 0) ?? -1;
       choose(true);
-      door = [index, first < 0 ? view.marks.length - 1 : first];
+      door = [index, first < 0 ? view.marks.findIndex((later) => later >= mark) : first];
       go(door[1]);
     }
 

@@ -18,7 +18,7 @@ static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([ >]*)\{\{#(\w+)(.*)\}\} *$").unwrap());
 
 /// Where the reader puts each program.
-const MAIN: &str = "src/main.rs";
+pub(crate) const MAIN: &str = "src/main.rs";
 
 /// Something on a page that the book's test verifies.
 pub enum Claim {

@@ -35,8 +35,16 @@ fn refused(fault: playground::Fault) -> anyhow::Error {
     anyhow!("the playground refuses this: {}", fault.message)
 }
 
-/// The two languages print and name things in their own ways, so that is left out.
+/// The two languages print and name things in their own ways, so that is left out. Where nothing is
+/// scheduled, the last word of each line has to do.
 fn course(recording: &Recording) -> String {
+    if !stepper::schedules(recording) {
+        let words = recording
+            .output
+            .iter()
+            .filter_map(|it| it.split(' ').next_back());
+        return Vec::from_iter(words).join("\n").replace('"', "");
+    }
     static NAME: LazyLock<Regex> = LazyLock::new(|| Regex::new("“.*?”").unwrap());
     let steps = recording.steps.windows(2);
     let silent = steps.filter(|pair| pair[0].printed == pair[1].printed);

@@ -75,7 +75,11 @@ pub fn record<R>(names: &[(usize, &str)], program: impl FnOnce() -> R) -> String
         names: names.collect(),
         ..Run::default()
     })));
-    let (overview, _) = crate::record(program);
+    let (overview, _) = crate::record(|| {
+        program();
+        // A last step, at no line and with nothing on the stack.
+        line(0, 0, 0);
+    });
     let inside = Inside {
         end: overview.end(),
         output: overview.output,

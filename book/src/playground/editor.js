@@ -1,13 +1,16 @@
 // The editor: a plain field over a coloured copy of its text, with indentation, Undo and a note at a line.
 
-/* global make */
+/* global make, memory */
 
 import { sentence } from "./view.js";
 
 /** Past this the editor is a plain field, since drawing a huge paste would freeze the page. */
 const LONGEST_DRAWN = 20_000;
 const COLOURED = /("(?:[^"\\]|\\.)*"|\/\/.*|\b(?:async|asap|frame|queue)\b)/;
-const MOST_UNDONE = 200;
+const MOST_UNDONE = 100;
+
+/** The tab keeps what can be undone, so that a link or a reload loses no program. */
+const keptPast = memory("undo");
 
 /** @typedef {{text: string, start: number, end: number}} Snapshot */
 
@@ -16,7 +19,7 @@ export class Editor {
    * A field's own Undo forgets everything when a script sets its text.
    * @type {{past: Snapshot[], future: Snapshot[]}}
    */
-  #history = { past: [], future: [] };
+  #history = { past: keptPast() ?? [], future: [] };
   /** The kind of the last edit and where it ended. More of the same there is undone along with it. */
   #run = "";
   #mayLeave = false;
@@ -73,6 +76,7 @@ export class Editor {
     const snapshot = this.#history[from].pop();
     if (!snapshot) return;
     this.#history[from === "past" ? "future" : "past"].push(this.#snapshot());
+    keptPast(this.#history.past);
     this.#restore(snapshot);
     this.onEdit();
   }
@@ -119,6 +123,7 @@ export class Editor {
 
   #remember() {
     this.#history = { past: [...this.#history.past.slice(-MOST_UNDONE), this.#snapshot()], future: [] };
+    keptPast(this.#history.past);
   }
 
   /** @param {Snapshot} snapshot */
@@ -167,7 +172,7 @@ export class Editor {
   #breakLine() {
     const { text, start, end } = this.#snapshot();
     const line = text.slice(0, start).split("\n").at(-1) ?? "";
-    const head = `${text.slice(0, start)}\n${line.match(/^\s*/)}${line.endsWith(":") ? "  " : ""}`;
+    const head = `${text.slice(0, start)}\n${line.match(/^\s*/)}${/^[^"/]*:\s*(\/\/.*)?$/.test(line) ? "  " : ""}`;
     this.set(head + text.slice(end), head.length);
     this.onEdit();
     this.mirror.children[this.line - 1]?.scrollIntoView({ block: "nearest" });

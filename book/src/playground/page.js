@@ -214,4 +214,6 @@ if (!/\/print(\.html)?$/.test(location.pathname)) {
   part("loading").hidden = false;
   await start().catch(() => (part("missing").hidden = false));
   part("loading").hidden = true;
+  // The playground has pushed its headings down.
+  document.querySelector(":target")?.scrollIntoView();
 }

@@ -71,12 +71,13 @@ test("a reader picks a preset, adds a step, compares, swaps, steps and goes back
 test("typing indents, can be undone, and sets off none of mdBook's keys", () =>
   visit("playground.html", {}, async (page) => {
     await type(page, "");
-    await editor(page).pressSequentially('in a microtask:\nlog "s/?"');
+    await editor(page).pressSequentially('in a microtask: // c \nlog "s/?"');
+    await holds(page, 'in a microtask: // c \n  log "s/?"');
     for (const key of ["ArrowLeft", "ArrowRight"]) await page.keyboard.press(key);
     await says(page, "2 lines");
     assert.equal(await printed(page), "s/?, idle");
     await page.keyboard.press("Control+z");
-    assert.notEqual(await editor(page).inputValue(), 'in a microtask:\n  log "s/?"');
+    assert.notEqual(await editor(page).inputValue(), 'in a microtask: // c \n  log "s/?"');
     await page.getByRole("button", { name: "Add" }).press("ArrowRight");
     await page.keyboard.press("s");
     assert.match(page.url(), /playground\.html#program=/);
@@ -154,6 +155,26 @@ test("a chapter's link opens its program, and Back finds the reader's own", () =
     }
     await page.evaluate(() => globalThis.history.go(-4));
     await holds(page, 'log "mine"');
+  }));
+
+test("Undo brings back a program that a link has replaced, even after a reload", () =>
+  visit("asap.html", {}, async (page) => {
+    const open = () => page.getByRole("link", { name: "Open it in the playground" }).first().click();
+    await open();
+    await type(page, 'log "my work"');
+    await page.goBack();
+    await open();
+    assert.match(await printed(page), /^a1/);
+    await page.reload();
+    await page.getByRole("button", { name: "Undo" }).click();
+    await holds(page, 'log "my work"');
+  }));
+
+test("a link to a heading below the playground ends at that heading", () =>
+  visit("playground.html#writing-a-program", {}, async (page) => {
+    await settled(page);
+    await part(page, "loading").waitFor({ state: "hidden" });
+    assert(Math.abs((await page.locator("#writing-a-program").boundingBox()).y) < 200);
   }));
 
 test("a pipeline's steps name its operators, and a timer that fires marks no line", () =>

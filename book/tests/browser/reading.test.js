@@ -25,7 +25,9 @@ test("a search puts first the section that teaches the word, and shows only pros
       debounceTime: "/time-operators.html#too-many-values-keep-some",
       throttletime: "/time-operators.html#too-many-values-keep-some",
       switchMap: "/time-operators.html#a-stream-for-each-value",
-      asapScheduler: "/asap.html#asap",
+      asapScheduler: "/asap.html#predict",
+      queue: "/queue.html#queue",
+      backpressure: "/back-pressure.html#back-pressure",
       microtask: "/event-loop.html#predict",
     };
     for (const [word, section] of Object.entries(teachers)) assert.equal((await search(page, word))[0], section);

@@ -67,8 +67,22 @@ for (const [index, [chapter, line]] of Object.entries(CHAPTERS).entries()) {
       await press(page, "Step into the source");
       await stepUntil(page, line);
       await assertUsable(page, ".stepper");
+      await page.keyboard.press("End");
+      assert.match(await page.locator(".stepper-says").textContent(), /^The program has ended/);
+      const printed = await lane(page, "Output");
+      await press(page, "Overview");
+      await page.keyboard.press("End");
+      assert.deepEqual(await lane(page, "Output"), printed);
     }));
 }
+
+test("stepping out of a callback stops at the next one", () =>
+  visit("time-operators.html", {}, async (page) => {
+    await press(page, "Step into the source");
+    await stepUntil(page, /^Async\.schedule_after/);
+    await press(page, "Step out");
+    assert.match(await running(page), /typed\.next\("rx"\)|self\.stage\.get/);
+  }));
 
 test("a stepper's place survives Back, inside the source too", () =>
   visit("queue.html", {}, async (page) => {

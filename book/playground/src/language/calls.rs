@@ -149,7 +149,15 @@ fn one_of(calls: &[Call], noun: &str, tag: &str, cursor: &mut Cursor) -> Result<
     cursor.count_part()?;
     let names = Vec::from_iter(calls.iter().map(|call| call.name)).join(", ");
     let find = |name| calls.iter().find(|call| call.name == name);
-    let call = cursor.take(&format!("{noun} ({names})"), find)?;
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    let wanted = match calls
+        .iter()
+        .find(|it| plain(it.name) == plain(cursor.peek()))
+    {
+        Some(meant) => format!("`{}`", meant.name),
+        None => format!("{noun} ({names})"),
+    };
+    let call = cursor.take(&wanted, find)?;
     let mut object = call.read_arguments(cursor).map_err(|mut fault| {
         // Only the innermost call gives its example.
         if !fault.message.contains(EXAMPLE) {

@@ -131,7 +131,9 @@ fn host_callback(cursor: &mut Cursor) -> Result<Step, Fault> {
     let step = if cursor.eat("microtask") {
         Step::Microtask { body }
     } else if cursor.eat("timer") {
-        cursor.expect(", after")?;
+        if !(cursor.eat(",") && cursor.eat("after")) {
+            return Err(cursor.expected("a delay, as in `in a timer, after 10 ms:`"));
+        }
         let ms = cursor.time()?;
         Step::Timeout { ms, body }
     } else {

@@ -95,6 +95,8 @@ fn a_mistake_is_named_with_its_line() {
         ("subscribe s to of([1,2)", "1: A `]` is missing before this `)`."),
         ("subscribe s to merge([\n  never(])", "2: A `)` is missing before this `]`."),
         ("subscribe s to of([1]))", "1: This `)` closes nothing."),
+        ("in a timer:", "1: Expected a delay, as in `in a timer, after 10 ms:`, but found `:`."),
+        ("subscribe s to never().debounceTime(10)", "1: Expected `debounce_time`, but found `debounceTime`."),
         ("print 1", "1: Expected a step: `log`"),
         ("log \"a\"\n  log \"b\"", "2: Nothing can be indented under `log`."),
         ("in a microtask:\n    cancel a\n  cancel b", "3: This line is not indented like any above it."),

@@ -17,6 +17,7 @@ use crate::Workspace;
 pub fn record(
     workspace: &Workspace,
     stepper: &Stepper,
+    label: &str,
     overview: &Recording,
     built: Option<&Sources>,
 ) -> Result<String> {
@@ -40,12 +41,7 @@ pub fn record(
     let source = plain::join(folder.path(), &[&program(stepper, overview)?])?;
     let mut inside: Inside = serde_json::from_str(&workspace.programs()?.stdout(&source)?)?;
 
-    let name = stepper.file.filter(|_| built.is_none());
-    let program = (
-        name.unwrap_or("src/main.rs").into(),
-        overview.source.clone(),
-    );
-    inside.files = vec![program];
+    inside.files = vec![(label.to_owned(), overview.source.clone())];
     for file in &stepper.into {
         let text = (files.get(*file)).with_context(|| format!("the crate has no {file}"))?;
         inside

@@ -13,7 +13,7 @@ use recorder::{Recording, STEP_LIMIT};
 use steps::Sources;
 
 use super::Expansion;
-use crate::page::Claim;
+use crate::page::{Claim, MAIN};
 use crate::{source, Workspace};
 
 /// The directive's arguments. Each part may be left out.
@@ -43,7 +43,10 @@ impl<'a> Stepper<'a> {
         latest: Option<&str>,
         built: Option<&Sources>,
     ) -> Result<Expansion> {
-        let label = self.file.unwrap_or("The program above");
+        let label = match built {
+            Some(_) => MAIN,
+            None => self.file.unwrap_or("The program above"),
+        };
         let text = match self.file {
             Some(file) => source::cut(&workspace.read(file)?, None)?,
             None => (latest.map(str::to_owned))
@@ -55,9 +58,13 @@ impl<'a> Stepper<'a> {
             .unwrap_or(&text)
             .trim_end();
         let recording = record(workspace, code)?;
+        ensure!(
+            schedules(&recording),
+            "the program schedules nothing, so there is nothing to step through"
+        );
         let mut data = format!("data-recording=\"{}\"", attribute(&recording.to_json()));
         if !self.into.is_empty() {
-            let inside = inside::record(workspace, self, &recording, built)?;
+            let inside = inside::record(workspace, self, label, &recording, built)?;
             data += &format!(" data-inside=\"{}\"", attribute(&inside));
         }
         // On one line, since a blank line would end the HTML block.
@@ -87,12 +94,12 @@ pub fn record(workspace: &Workspace, code: &str) -> Result<Recording> {
         !recording.cut_short,
         "the program takes more than {STEP_LIMIT} steps: give the stepper a shorter one"
     );
-    ensure!(
-        (recording.steps.iter()).any(|step| table::waiting(step).next().is_some()),
-        "the program schedules nothing, so there is nothing to step through"
-    );
     recording.source = code.to_owned();
     Ok(recording)
+}
+
+pub fn schedules(recording: &Recording) -> bool {
+    (recording.steps.iter()).any(|step| table::waiting(step).next().is_some())
 }
 
 fn on_virtual_time(code: &str) -> String {

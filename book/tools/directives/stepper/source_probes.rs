@@ -8,15 +8,8 @@ use super::insertions::{lines, Insertions};
 
 /// Every function is put on the stack. With a `file` number, its statements are steps too.
 pub fn insert(text: &mut Insertions, file: Option<usize>) {
-    let syntax = text.syntax.clone();
-    let (owner, function) = Default::default();
-    Probes {
-        text,
-        file,
-        owner,
-        function,
-    }
-    .visit_file(&syntax);
+    let (syntax, owner) = (text.syntax.clone(), String::new());
+    Probes { text, file, owner }.visit_file(&syntax);
 }
 
 struct Probes<'a> {
@@ -24,7 +17,6 @@ struct Probes<'a> {
     file: Option<usize>,
     /// Such as `Batch::`, inside an `impl` or a trait.
     owner: String,
-    function: String,
 }
 
 /// The name that an `impl`'s methods go by: its type's, or its trait's if it is for any type.
@@ -48,11 +40,9 @@ impl Probes<'_> {
         if signature.constness.is_none() {
             let name = format!("{}{}", self.owner, signature.ident);
             self.text.at_start_of(body, &self.enter(&name));
-            let outer = std::mem::replace(&mut self.function, name);
             if self.file.is_some() {
                 self.visit_block(body);
             }
-            self.function = outer;
         }
     }
 
@@ -117,7 +107,7 @@ impl Visit<'_> for Probes<'_> {
     }
 
     fn visit_expr_closure(&mut self, closure: &ExprClosure) {
-        let name = format!("a closure in {}", self.function);
+        let name = format!("the closure on line {}", closure.span().start().line);
         self.body(&closure.body, &self.enter(&name));
     }
 }
