@@ -21,6 +21,8 @@ pub(super) struct Timers {
     until_fetch: usize,
 }
 
+/// Aligned, so that each is one cache miss and not two.
+#[repr(align(64))]
 struct Interval {
     task: Rc<dyn Task>,
     period: Duration,
