@@ -144,6 +144,13 @@ fn an_inner_stream_that_ends_at_once_allocates_nothing() {
 }
 
 #[test]
+fn a_subscriber_that_ends_makes_no_queue() {
+    let inner = |_| create(|out: Subscriber<u64>| out.complete());
+    let all = |n| drop(from_iter(0..n).concat_map(inner).subscribe(drop));
+    assert_eq!(allocations_for_each(all), 1);
+}
+
+#[test]
 fn subscribing_to_a_subject_allocates_the_subscription_and_the_observer() {
     let subject = Subject::<u64>::new();
     let once = |_| subject.clone().map(|i| i + 1).subscribe(drop).unsubscribe();

@@ -1,5 +1,6 @@
 //! An observer that several callbacks can share.
 
+use std::cell::Cell;
 use std::convert::Infallible;
 use std::fmt;
 use std::rc::Rc;
@@ -43,6 +44,8 @@ pub struct Subscriber<T: 'static, E: 'static = Infallible> {
 struct Shared<T, E, O> {
     mailbox: Mailbox<Notification<T, E>, Destination<O>>,
     subscription: Subscription,
+    /// An ending closes the subscription, which sends another. That one would have to queue.
+    has_ended: Cell<bool>,
 }
 
 trait Erased<T, E> {
@@ -58,7 +61,10 @@ impl<T, E, O: Observer<T, E>> Erased<T, E> for Shared<T, E, O> {
     }
 
     fn end(&self, ending: Result<(), E>) {
-        (self.mailbox).send(ending.map_or_else(Notification::Error, |()| Notification::Complete));
+        if !self.has_ended.replace(true) {
+            let ending = ending.map_or_else(Notification::Error, |()| Notification::Complete);
+            self.mailbox.send(ending);
+        }
     }
 
     fn hold(&self, work: &mut dyn FnMut()) {
@@ -111,6 +117,7 @@ impl<T, E> Subscriber<T, E> {
         let shared = Rc::new(Shared {
             mailbox: Mailbox::new(destination, Some(Gate::new(part.clone()))),
             subscription: subscription.clone(),
+            has_ended: Cell::new(false),
         });
         let keeper = Rc::downgrade(&shared);
         part.release_at_end(keeper, Ticket(0));
