@@ -30,7 +30,8 @@ pub(crate) fn poll_on_host(
     poll: impl FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static,
 ) {
     let home = Pollers::here();
-    let poller = Rc::new(Poller {
+    // Unlike `Rc::new`, this allocates first, so the poller is built in place and not copied.
+    let poller = Rc::new_cyclic(|_| Poller {
         poll: RefCell::new(poll),
         part,
         home,

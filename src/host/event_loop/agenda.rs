@@ -74,11 +74,10 @@ impl Agenda {
         if let Some(task) = self.pop_frame_callback() {
             return run(task, Cause::Frame);
         }
-        let next = self.next_due().filter(|(due, _)| *due <= deadline);
-        if let Some(task) = self.woken_before(next.map_or(deadline, |(due, _)| due)) {
+        if let Some(task) = self.woken_before(deadline) {
             return run(task, Cause::Wakeup);
         }
-        let (due, cause) = next?;
+        let (due, cause) = self.next_due().filter(|(due, _)| *due <= deadline)?;
         self.clock.wait_until(due);
         if let Cause::Timer = cause {
             let (tick, task) = self.timers.borrow_mut().pop()?;
@@ -119,12 +118,16 @@ impl Agenda {
 
     /// A wake-up waits for all that was due after the one before, so neither starves the other.
     #[inline]
-    fn woken_before(&self, time: Duration) -> Option<Rc<dyn Task>> {
+    fn woken_before(&self, deadline: Duration) -> Option<Rc<dyn Task>> {
         if self.wakeups.is_empty() || self.has_overdue() {
             return None;
         }
-        let task = self.wakeups.wait(|| self.real_time_until(time))?;
-        self.keep_up_with_workers(time);
+        // Asking puts the timers in order, which a busy loop can mostly do without.
+        let limit = || (self.next_due()).map_or(deadline, |(due, _)| due.min(deadline));
+        let task = self.wakeups.wait(|| self.real_time_until(limit()))?;
+        if self.clock.is_virtual() {
+            self.keep_up_with_workers(limit());
+        }
         self.just_woke.set(true);
         Some(task)
     }

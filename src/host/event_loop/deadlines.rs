@@ -43,6 +43,8 @@ pub(super) struct Deadlines {
     heap: BinaryHeap<Reverse<Deadline>>,
     /// Latest first.
     sorted: Vec<Deadline>,
+    /// None is earlier than this.
+    floor: Duration,
 }
 
 const BURST: usize = 64;
@@ -56,6 +58,7 @@ impl Deadlines {
     #[inline]
     pub(super) fn push(&mut self, deadline: Deadline) {
         if deadline.due() != NEVER {
+            self.floor = self.floor.min(deadline.due());
             self.new.push(deadline);
         }
     }
@@ -64,8 +67,18 @@ impl Deadlines {
     #[inline]
     pub(super) fn put_back(&mut self, deadline: Deadline) {
         if deadline.due() != NEVER {
+            self.floor = self.floor.min(deadline.due());
             self.heap.push(Reverse(deadline));
         }
+    }
+
+    /// Whether one may be due by `time`. While all are far off, this puts nothing in order.
+    #[inline]
+    pub(super) fn may_be_due(&mut self, time: Duration) -> bool {
+        if self.floor <= time {
+            self.floor = self.first().map_or(NEVER, |first| first.due());
+        }
+        self.floor <= time
     }
 
     #[inline]
@@ -162,6 +175,19 @@ mod tests {
             deadlines.first();
         }
         (deadlines.heap.len(), deadlines.sorted.len())
+    }
+
+    #[test]
+    fn far_deadlines_stay_out_of_order_and_hide_no_near_one() {
+        let (mut deadlines, secs) = (Deadlines::default(), Duration::from_secs);
+        deadlines.push(Deadline::new(secs(30), 0, 0));
+        assert!(!deadlines.may_be_due(secs(1)));
+        deadlines.push(Deadline::new(secs(20), 1, 0));
+        assert!(!deadlines.may_be_due(secs(19)));
+        assert_eq!(deadlines.new.len(), 1);
+        assert!(deadlines.may_be_due(secs(20)));
+        deadlines.put_back(Deadline::new(secs(5), 2, 0));
+        assert!(deadlines.may_be_due(secs(5)));
     }
 
     #[test]

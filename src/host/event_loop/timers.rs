@@ -127,8 +127,8 @@ impl Timers {
 
     /// Whether the next to fire was among the first `armed`, and due by `time`.
     pub(super) fn was_due(&mut self, time: Duration, armed: u64) -> bool {
-        self.first()
-            .is_some_and(|it| it.due() <= time && it.order < armed)
+        let first = self.deadlines.may_be_due(time).then(|| self.first());
+        (first.flatten()).is_some_and(|it| it.due() <= time && it.order < armed)
     }
 
     #[inline(always)]
