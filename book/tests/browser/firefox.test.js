@@ -45,6 +45,8 @@ test("in Firefox, a stepper goes into the source and keeps its place", () =>
     await click(page, ".stepper", "Step into the source");
     await page.keyboard.press("End");
     await shows(page, ".stepper-output", "a1a2microtaska3");
+    // The last step is the end of the program, which has no stack.
+    await page.keyboard.press("ArrowLeft");
     await leaveAndReturn(page);
     await shows(page, '[aria-label="Call stack"]', "Batch::execute");
     await page.waitForSelector(".mermaid svg");
