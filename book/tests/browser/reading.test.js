@@ -66,7 +66,7 @@ test("the print page prints once its diagrams are drawn", () =>
       globalThis.print = () => (globalThis.undrawn = document.querySelectorAll("pre.mermaid:not(:has(svg))").length);
     });
     await page.goto(`${origin}/print.html`);
-    await page.waitForFunction(() => globalThis.undrawn !== undefined, null, { timeout: 120_000 });
+    await page.waitForFunction(() => globalThis.undrawn !== undefined);
     assert.equal(await page.evaluate(() => globalThis.undrawn), 0);
   }));
 

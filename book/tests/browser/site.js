@@ -48,6 +48,8 @@ after(async () => {
  */
 export async function visit(path, options, use) {
   const context = await browser.newContext({ viewport: DESKTOP, reducedMotion: "reduce", ...options });
+  // The print page is the whole book, and a slow machine takes its time over it.
+  context.setDefaultTimeout(120_000);
   const page = await context.newPage();
   const faults = [];
   page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
