@@ -185,3 +185,12 @@ impl Inlined {
 pub fn program(workspace: &Workspace, file: &str) -> Result<String> {
     Ok(Inlined::read(workspace.root(), file, str::to_owned)?.text)
 }
+
+/// The library's files, named as directives name them.
+pub fn library_files(workspace: &Workspace) -> Result<Vec<String>> {
+    let files = Inlined::read(workspace.root(), "src/lib.rs", str::to_owned)?.files;
+    let names = files
+        .iter()
+        .map(|file| file.to_string_lossy().replace('\\', "/"));
+    Ok(names.collect())
+}

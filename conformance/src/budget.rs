@@ -65,7 +65,7 @@ pub(crate) struct Budget {
     work: Cell<u64>,
     depth: Cell<u64>,
     passed: Cell<Option<TooLong>>,
-    watcher: Option<Rc<dyn Watcher>>,
+    pub(crate) watcher: Option<Rc<dyn Watcher>>,
 }
 
 impl Budget {

@@ -72,7 +72,6 @@ pub(crate) struct World {
     host: Rc<dyn Host>,
     schedulers: [AnyScheduler; 4],
     subjects: RefCell<HashMap<String, Subject<Value, String>>>,
-    watcher: Option<Rc<dyn Watcher>>,
 }
 
 impl World {
@@ -82,14 +81,13 @@ impl World {
         parts: impl Schedulers,
         watcher: Option<Rc<dyn Watcher>>,
     ) -> Rc<Self> {
-        let budget = Budget::new(limit, watcher.clone());
+        let budget = Budget::new(limit, watcher);
         Rc::new(Self {
             schedulers: Kind::ALL.map(|kind| budget.meter(parts.scheduler(kind, cancel_batch))),
             parts: Box::new(parts),
             budget,
             host: host::current(),
             subjects: RefCell::default(),
-            watcher,
         })
     }
 
@@ -107,12 +105,12 @@ impl World {
 
     /// One stage of a pipeline, which pays for its work and shows its values to any watcher.
     pub(crate) fn watch(&self, stage: Stream) -> Stream {
-        let (budget, watcher) = (self.budget.clone(), self.watcher.clone());
+        let budget = self.budget.clone();
         defer(move || {
             budget.work(SUBSCRIBING);
             stage.filter(move |value| {
                 let watched = |watcher: &Rc<dyn Watcher>| budget.ask(|| watcher.value(value));
-                budget.work(weight(value)) && watcher.as_ref().is_none_or(watched)
+                budget.work(weight(value)) && budget.watcher.as_ref().is_none_or(watched)
             })
         })
         .boxed()
@@ -150,14 +148,14 @@ impl Runtime for World {
     }
 
     fn line(&self, text: &dyn Display) -> bool {
-        self.watcher.as_ref().is_none_or(|watcher| {
+        self.budget.watcher.as_ref().is_none_or(|watcher| {
             let now = Millis(self.host.now());
             self.budget.ask(|| watcher.line(now, &text.to_string()))
         })
     }
 
     fn step(&self, step: &Step, perform: &dyn Fn()) {
-        match &self.watcher {
+        match &self.budget.watcher {
             Some(watcher) => watcher.step(step, perform),
             None => perform(),
         }

@@ -19,12 +19,15 @@ pub fn unknown_name(statements: &[Statement]) -> Option<Fault> {
             "push" => (*tokens.last()?, subjects(statements), "No subject"),
             _ => return None,
         };
+        if known.contains(name.text) {
+            return None;
+        }
         let mut message = format!("{nothing} is called `{}`, so this does nothing.", name.text);
         if !known.is_empty() {
             let some = Vec::from_iter(known.iter().copied().take(5));
             message += &format!(" The program has `{}`.", some.join("`, `"));
         }
-        (!known.contains(name.text)).then(|| Fault::at(name.line, message))
+        Some(Fault::at(name.line, message))
     })
 }
 

@@ -19,8 +19,6 @@ pub struct Inside {
     /// The watched objects that are alive. Many steps share each list.
     pub states: Vec<Vec<Object>>,
     pub output: Vec<String>,
-    /// The mark at the end of the run.
-    pub end: usize,
 }
 
 /// How things stand just before a statement runs.
@@ -81,7 +79,6 @@ pub fn record<R>(names: &[(usize, &str)], program: impl FnOnce() -> R) -> String
         line(0, 0, 0);
     });
     let inside = Inside {
-        end: overview.end(),
         output: overview.output,
         ..RUN.take().expect("the probes put it back").inside
     };
@@ -149,7 +146,8 @@ fn index_in<T: PartialEq>(table: &mut Vec<T>, entry: T) -> usize {
 pub fn watch<T: Watched>(object: Rc<T>) -> Rc<T> {
     with_run(|run| {
         let is_action = object.noun() == "Action";
-        let made_here = run.names.iter().position(|it| it.0 == progress().0);
+        let (mark, _) = progress();
+        let made_here = run.names.iter().position(|it| it.0 == mark);
         let name = made_here.filter(|_| is_action);
         let name = name.map(|index| run.names.remove(index).1);
         let entry = Entry {

@@ -16,11 +16,6 @@ pub struct Recording {
 }
 
 impl Recording {
-    /// The mark of the last step.
-    pub fn end(&self) -> usize {
-        self.steps.last().map_or(0, |step| step.mark)
-    }
-
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a recording has no map and cannot fail")
     }

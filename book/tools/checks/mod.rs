@@ -14,8 +14,7 @@ use walkdir::WalkDir;
 
 use crate::page::{Claim, Page, Program};
 use crate::programs::{plain, Ending, TIME_LIMIT};
-use crate::source::Inlined;
-use crate::{twin, Workspace};
+use crate::{source, twin, Workspace};
 
 /// The chapters that `SUMMARY.md` lists, as paths from the root.
 pub fn chapters(workspace: &Workspace) -> Result<Vec<PathBuf>> {
@@ -54,9 +53,10 @@ pub fn annotated(workspace: &Workspace) -> Result<()> {
         .into_iter()
         .map(|it| workspace.read(it));
     let book = texts.collect::<Result<String>>()?;
-    for file in Inlined::read(workspace.root(), "src/lib.rs", str::to_owned)?.files {
-        let is_core = CORE.iter().any(|it| file.starts_with(format!("src/{it}")));
-        let file = file.to_string_lossy().replace('\\', "/");
+    for file in source::library_files(workspace)? {
+        let is_core = CORE
+            .iter()
+            .any(|it| file.starts_with(&format!("src/{it}/")));
         let is_wanted = is_core || book.contains(&format!("#listing {file}"));
         ensure!(
             !is_wanted || workspace.annotated()?.contains_key(&file),

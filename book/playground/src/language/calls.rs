@@ -147,17 +147,9 @@ fn observable(cursor: &mut Cursor) -> Result<Value, Fault> {
 fn one_of(calls: &[Call], noun: &str, tag: &str, cursor: &mut Cursor) -> Result<Value, Fault> {
     const EXAMPLE: &str = " For example: ";
     cursor.count_part()?;
-    let names = Vec::from_iter(calls.iter().map(|call| call.name)).join(", ");
-    let find = |name| calls.iter().find(|call| call.name == name);
-    let plain = |name: &str| name.replace('_', "").to_lowercase();
-    let wanted = match calls
-        .iter()
-        .find(|it| plain(it.name) == plain(cursor.peek()))
-    {
-        Some(meant) => format!("`{}`", meant.name),
-        None => format!("{noun} ({names})"),
+    let Some(call) = calls.iter().find(|call| cursor.eat(call.name)) else {
+        return Err(cursor.expected(&wanted(calls, noun, cursor.peek())));
     };
-    let call = cursor.take(&wanted, find)?;
     let mut object = call.read_arguments(cursor).map_err(|mut fault| {
         // Only the innermost call gives its example.
         if !fault.message.contains(EXAMPLE) {
@@ -167,6 +159,16 @@ fn one_of(calls: &[Call], noun: &str, tag: &str, cursor: &mut Cursor) -> Result<
     })?;
     object.insert(tag.to_owned(), call.name.into());
     Ok(object.into())
+}
+
+/// The call that `found` spells in another way, or else all of them.
+fn wanted(calls: &[Call], noun: &str, found: &str) -> String {
+    let plain = |name: &str| name.replace('_', "").to_lowercase();
+    let names = Vec::from_iter(calls.iter().map(|call| call.name));
+    match names.iter().find(|name| plain(name) == plain(found)) {
+        Some(meant) => format!("`{meant}`"),
+        None => format!("{noun} ({})", names.join(", ")),
+    }
 }
 
 fn argument(cursor: &mut Cursor, field: &str, user: &str) -> Result<Value, Fault> {

@@ -63,11 +63,10 @@ impl<'a> Cursor<'a> {
         is_next
     }
 
-    /// Takes these tokens, which are written with spaces between them.
-    pub fn expect(&mut self, tokens: &str) -> Result<(), Fault> {
-        match tokens.split(' ').find(|token| !self.eat(token)) {
-            Some(missing) => Err(self.expected(&format!("`{missing}`"))),
-            None => Ok(()),
+    pub fn expect(&mut self, token: &str) -> Result<(), Fault> {
+        match self.eat(token) {
+            true => Ok(()),
+            false => Err(self.expected(&format!("`{token}`"))),
         }
     }
 

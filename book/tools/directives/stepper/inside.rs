@@ -10,8 +10,7 @@ use steps::Sources;
 use super::insertions::Insertions;
 use super::{on_virtual_time, probes, source_probes, watches, Stepper};
 use crate::programs::plain;
-use crate::source::{self, Inlined};
-use crate::Workspace;
+use crate::{source, Workspace};
 
 /// The run's [`Inside`], as JSON. It is on the crate that the chapter has `built`, or on the library.
 pub fn record(
@@ -54,12 +53,14 @@ pub fn record(
 
 /// Each file as listings show it.
 fn library(workspace: &Workspace) -> Result<BTreeMap<String, String>> {
-    let files = Inlined::read(workspace.root(), "src/lib.rs", str::to_owned)?.files;
-    let read = |file: &std::path::PathBuf| {
-        let text = source::cut(&source::shown(&workspace.read(file)?), None)?;
-        Ok((file.to_string_lossy().replace('\\', "/"), text))
+    let read = |file: String| {
+        let text = source::cut(&source::shown(&workspace.read(&file)?), None)?;
+        Ok((file, text))
     };
-    files.iter().map(read).collect()
+    source::library_files(workspace)?
+        .into_iter()
+        .map(read)
+        .collect()
 }
 
 fn program(stepper: &Stepper, overview: &Recording) -> Result<String> {
@@ -76,7 +77,8 @@ fn program(stepper: &Stepper, overview: &Recording) -> Result<String> {
 
 fn check(inside: &Inside, stepper: &Stepper, overview: &Recording) -> Result<()> {
     ensure!(
-        (&inside.output, inside.end) == (&overview.output, overview.end()),
+        inside.output == overview.output
+            && inside.steps.last().map(|it| it.mark) == overview.steps.last().map(|it| it.mark),
         "the program takes another course on the crate with probes"
     );
     for (number, (file, _)) in inside.files.iter().enumerate() {
