@@ -3,7 +3,7 @@
 (() => {
   "use strict";
 
-  const heading = document.getElementById(decodeURIComponent(location.hash.slice(1)));
+  const heading = document.getElementById(location.hash.slice(1));
   let isInSection = false;
   for (const element of document.querySelectorAll("main :is(h1, h2, h3, mark)")) {
     if (element.tagName !== "MARK") isInSection = element === heading;

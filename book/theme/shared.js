@@ -20,15 +20,15 @@ function make(tag, attributes, ...children) {
 
 /**
  * A value that this tab keeps for this page, through Back and a reload. Call it with a value to
- * keep that. It returns what is kept, or null.
+ * keep that, and with none to get what is kept, or null.
  * @type {(name: string) => (value?: unknown) => any}
  */
 function memory(name) {
   const key = `${location.pathname} ${name}`;
   return (value) => {
     try {
-      if (value !== undefined) sessionStorage.setItem(key, JSON.stringify(value));
-      return JSON.parse(sessionStorage.getItem(key) ?? "null");
+      if (value === undefined) return JSON.parse(sessionStorage.getItem(key) ?? "null");
+      return sessionStorage.setItem(key, JSON.stringify(value));
     } catch {
       return null; // The reader has turned storage off.
     }
