@@ -1,11 +1,9 @@
 //! The book as its search should see it. mdBook indexes all that is on a page, so the index is
-//! taken from a second build, with this as its last preprocessor.
+//! taken from a second rendering.
 
 use std::sync::LazyLock;
 
-use anyhow::Result;
 use mdbook_preprocessor::book::Book;
-use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 use regex::{Captures, Regex};
 
 use crate::checks::links::slug;
@@ -26,20 +24,13 @@ static NOT_PROSE: LazyLock<Regex> = LazyLock::new(|| {
 static TEACHES: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^(#+) (.+)\n\n?<!-- teaches: (.+) -->$").unwrap());
 
-pub struct ForSearch;
-
-impl Preprocessor for ForSearch {
-    fn name(&self) -> &str {
-        "search"
-    }
-
-    fn run(&self, _: &PreprocessorContext, mut book: Book) -> Result<Book> {
-        book.for_each_chapter_mut(|chapter| {
-            let prose = NOT_PROSE.replace_all(&chapter.content, "");
-            chapter.content = TEACHES.replace_all(&prose, heading).into_owned();
-        });
-        Ok(book)
-    }
+/// `book` has been through the preprocessors.
+pub fn to_index(mut book: Book) -> Book {
+    book.for_each_chapter_mut(|chapter| {
+        let prose = NOT_PROSE.replace_all(&chapter.content, "");
+        chapter.content = TEACHES.replace_all(&prose, heading).into_owned();
+    });
+    book
 }
 
 /// Words in a heading count for most, so those that a section teaches are put there.

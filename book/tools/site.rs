@@ -5,11 +5,13 @@ use std::{fs, sync::Arc};
 
 use anyhow::{Context, Result};
 use mdbook_driver::MDBook;
+use mdbook_html::HtmlHandlebars;
 use mdbook_mermaid::Mermaid;
+use mdbook_preprocessor::book::Book;
+use mdbook_renderer::{RenderContext, Renderer};
 use walkdir::WalkDir;
 
-use crate::search::ForSearch;
-use crate::{backlinks, cargo, Rx, Workspace};
+use crate::{backlinks, cargo, search, Rx, Workspace};
 
 const MERMAID: &str = "mermaid.min.js";
 
@@ -19,22 +21,27 @@ pub fn build(workspace: Workspace) -> Result<()> {
     let mut book = MDBook::load(workspace.root())?;
     load_mermaid_on_demand(&mut book)?;
     book.with_preprocessor(Rx(workspace.clone()))
-        .with_preprocessor(Mermaid)
-        .build()?;
+        .with_preprocessor(Mermaid);
+    let (chapters, _) = book.preprocess_book(&HtmlHandlebars::new())?;
 
     let site = book.build_dir_for("html");
+    render(&book, chapters.clone(), &site)?;
     fs::copy(mermaid_script()?, site.join(MERMAID))?;
     copy_folder(workspace.api()?.folder(), &site.join("api"))?;
     backlinks::add(&workspace, &book.book, &site)?;
-    replace_search_index(&mut book, &site)?;
+    replace_search_index(&book, chapters, &site)?;
     println!("The book is in {}", site.display());
     Ok(())
 }
 
-fn replace_search_index(book: &mut MDBook, site: &Path) -> Result<()> {
+fn render(book: &MDBook, chapters: Book, folder: &Path) -> Result<()> {
+    let context = RenderContext::new(&book.root, chapters, book.config.clone(), folder);
+    HtmlHandlebars::new().render(&context)
+}
+
+fn replace_search_index(book: &MDBook, chapters: Book, site: &Path) -> Result<()> {
     let folder = tempfile::tempdir()?;
-    book.config.build.build_dir = folder.path().to_owned();
-    book.with_preprocessor(ForSearch).build()?;
+    render(book, search::to_index(chapters), folder.path())?;
     fs::copy(search_index(folder.path())?, search_index(site)?)?;
     Ok(())
 }
