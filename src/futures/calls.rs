@@ -3,7 +3,7 @@
 use std::future::Future;
 use std::marker::PhantomData;
 
-use super::from::FromFuture;
+use super::from::{FromFuture, Sort};
 use crate::observable::{Observable, Observer};
 use crate::operators::{checked_limit, CombiningOperators};
 use crate::{host, Subscription};
@@ -11,7 +11,6 @@ use crate::{host, Subscription};
 /// How a call's output becomes a value or an error of the stream: [`Plain`] or [`Try`].
 pub trait Outcome<Output, E>: 'static {
     type Value: 'static;
-    fn sort(output: Output) -> Result<Self::Value, E>;
 }
 
 /// Marks an operator such as [`merge_map_async`](super::FutureOperators::merge_map_async), for which
@@ -26,18 +25,10 @@ pub struct Try;
 
 impl<T: 'static, E> Outcome<T, E> for Plain {
     type Value = T;
-
-    fn sort(output: T) -> Result<T, E> {
-        Ok(output)
-    }
 }
 
 impl<T: 'static, E> Outcome<Result<T, E>, E> for Try {
     type Value = T;
-
-    fn sort(output: Result<T, E>) -> Result<T, E> {
-        output
-    }
 }
 
 /// The observable that [`switch_map_async`](super::FutureOperators::switch_map_async) and
@@ -63,7 +54,7 @@ impl<S: Observable, F, O> SwitchMapAsync<S, F, O> {
 impl<S, N, F, O> Observable for SwitchMapAsync<S, F, O>
 where
     S: Observable,
-    N: Future + 'static,
+    N: Future<Output: Sort<O::Value, S::Error>> + 'static,
     F: FnMut(S::Item) -> N + 'static,
     O: Outcome<N::Output, S::Error>,
 {
@@ -74,7 +65,7 @@ where
         host::end_with_host(subscription);
         let mut call = self.call;
         self.source
-            .switch_map(move |value| FromFuture::new(call(value), O::sort))
+            .switch_map(move |value| FromFuture::<N, O::Value, _>::new(call(value)))
             .attach(observer, subscription);
     }
 }
@@ -116,7 +107,7 @@ impl<S: Observable, F, O> MergeMapAsync<S, F, O> {
 impl<S, N, F, O> Observable for MergeMapAsync<S, F, O>
 where
     S: Observable,
-    N: Future + 'static,
+    N: Future<Output: Sort<O::Value, S::Error>> + 'static,
     F: FnMut(S::Item) -> N + 'static,
     O: Outcome<N::Output, S::Error>,
 {
@@ -127,7 +118,7 @@ where
         host::end_with_host(subscription);
         let mut call = self.call;
         self.source
-            .merge_map(move |value| FromFuture::new(call(value), O::sort))
+            .merge_map(move |value| FromFuture::<N, O::Value, _>::new(call(value)))
             .limit(self.limit)
             .attach(observer, subscription);
     }

@@ -1,9 +1,9 @@
 //! Futures and streams as sources.
 
-use std::convert::{identity, Infallible};
+use std::convert::Infallible;
 use std::future::Future;
+use std::marker::PhantomData;
 use std::pin::Pin;
-use std::rc::Rc;
 use std::task::{Context, Poll};
 
 use futures_core::Stream;
@@ -31,7 +31,7 @@ use crate::Subscription;
 /// ```
 #[doc(alias = "from", alias = "fromPromise")]
 pub fn from_future<F: Future>(future: F) -> FromFuture<F, F::Output> {
-    FromFuture::new(future, Ok)
+    FromFuture::new(future)
 }
 
 /// Like [`from_future`], for a future of a `Result`. An `Err` becomes the stream's error.
@@ -47,7 +47,7 @@ pub fn from_future<F: Future>(future: F) -> FromFuture<F, F::Output> {
 /// });
 /// ```
 pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> FromFuture<F, T, E> {
-    FromFuture::new(future, identity)
+    FromFuture::new(future)
 }
 
 /// Polls `stream` on the current host and sends its items. Unsubscribing drops it.
@@ -67,7 +67,7 @@ pub fn from_try_future<T, E, F: Future<Output = Result<T, E>>>(future: F) -> Fro
 /// ```
 #[doc(alias = "from", alias = "fromAsyncIterable")]
 pub fn from_stream<S: Stream>(stream: S) -> FromStream<S, S::Item> {
-    FromStream { stream, sort: Ok }
+    FromStream(stream, PhantomData)
 }
 
 /// Like [`from_stream`], for a stream of `Result`s. The first `Err` ends it with that error.
@@ -83,37 +83,55 @@ pub fn from_stream<S: Stream>(stream: S) -> FromStream<S, S::Item> {
 /// });
 /// ```
 pub fn from_try_stream<T, E, S: Stream<Item = Result<T, E>>>(stream: S) -> FromStream<S, T, E> {
-    let sort = identity;
-    FromStream { stream, sort }
+    FromStream(stream, PhantomData)
+}
+
+/// What a future or a stream yields: a value, or a `Result` that may be an error.
+pub trait Sort<T, E> {
+    fn sort(self) -> Result<T, E>;
+}
+
+impl<T, E> Sort<T, E> for T {
+    #[inline]
+    fn sort(self) -> Result<T, E> {
+        Ok(self)
+    }
+}
+
+impl<T, E> Sort<T, E> for Result<T, E> {
+    #[inline]
+    fn sort(self) -> Result<T, E> {
+        self
+    }
 }
 
 /// The observable that [`from_future`] and [`from_try_future`] return.
 #[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
-pub struct FromFuture<F: Future, T, E = Infallible> {
-    future: F,
-    sort: fn(F::Output) -> Result<T, E>,
-}
+pub struct FromFuture<F: Future, T, E = Infallible>(F, PhantomData<fn() -> (T, E)>);
 
 impl<F: Future, T, E> FromFuture<F, T, E> {
-    pub(super) fn new(future: F, sort: fn(F::Output) -> Result<T, E>) -> Self {
-        Self { future, sort }
+    pub(super) fn new(future: F) -> Self {
+        Self(future, PhantomData)
     }
 }
 
-impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T, E> {
+impl<F, T: 'static, E: 'static> Observable for FromFuture<F, T, E>
+where
+    F: Future<Output: Sort<T, E>> + 'static,
+{
     type Item = T;
     type Error = E;
 
     // ANCHOR: from_future
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
         let mut out = Some(Guarded::new(observer, subscription));
-        let (mut future, sort) = (Box::pin(self.future), self.sort);
+        let mut future = Box::pin(self.0);
         let part = Container::of(subscription);
         poll_on_host(part.clone(), FirstPoll::Microtask, move |cx, _| {
             if let Poll::Ready(output) = on_behalf_of(&part, || future.as_mut().poll(cx)) {
                 let Some(mut out) = out.take() else { return };
-                let ending = sort(output).map(|value| out.on_next(value));
+                let ending = output.sort().map(|value| out.on_next(value));
                 end(out, ending);
             }
         });
@@ -124,38 +142,27 @@ impl<F: Future + 'static, T: 'static, E: 'static> Observable for FromFuture<F, T
 /// The observable that [`from_stream`] and [`from_try_stream`] return.
 #[derive(Clone)]
 #[must_use = "an observable does nothing until it is subscribed to"]
-pub struct FromStream<S: Stream, T, E = Infallible> {
-    stream: S,
-    sort: fn(S::Item) -> Result<T, E>,
-}
+pub struct FromStream<S: Stream, T, E = Infallible>(S, PhantomData<fn() -> (T, E)>);
 
-impl<S: Stream + 'static, T: 'static, E: 'static> Observable for FromStream<S, T, E> {
+impl<S, T: 'static, E: 'static> Observable for FromStream<S, T, E>
+where
+    S: Stream<Item: Sort<T, E>> + 'static,
+{
     type Item = T;
     type Error = E;
 
     fn attach(self, observer: impl Observer<T, E>, subscription: &Subscription) {
-        let items = Items {
-            stream: Box::pin(self.stream),
-            sort: self.sort,
-            part: Container::of(subscription),
-        };
-        pump(items, observer, subscription);
+        pump(Box::pin(self.0), observer, subscription);
     }
 }
 
 shares_once!(FromStream<S: Stream, T, E>);
 
-struct Items<S: Stream, T, E> {
-    stream: Pin<Box<S>>,
-    sort: fn(S::Item) -> Result<T, E>,
-    part: Rc<Container>,
-}
-
-impl<S: Stream + 'static, T: 'static, E: 'static> Pull<T, E> for Items<S, T, E> {
+impl<S: Stream<Item: Sort<T, E>> + 'static, T, E> Pull<T, E> for Pin<Box<S>> {
     #[inline]
     fn pull(&mut self, cx: &mut Context<'_>) -> Poll<Pulled<T, E>> {
-        let item = on_behalf_of(&self.part, || self.stream.as_mut().poll_next(cx));
-        item.map(|item| match item.map(self.sort) {
+        let item = self.as_mut().poll_next(cx);
+        item.map(|item| match item.map(Sort::sort) {
             Some(Ok(value)) => Pulled::Value(value),
             Some(Err(error)) => Pulled::End(Err(error)),
             None => Pulled::End(Ok(())),

@@ -88,6 +88,10 @@ pub trait Task: 'static {
 
     /// Says that the task will not be run after all, so that it can let go of what it holds.
     fn abandon(&self) {}
+
+    /// Reads the task's fields and does nothing with them, to bring it into the cache.
+    #[doc(hidden)]
+    fn touch(&self) {}
 }
 
 impl<F: Fn() + 'static> Task for F {

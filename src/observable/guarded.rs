@@ -49,6 +49,13 @@ impl<T, E, O: Observer<T, E>> Observer<T, E> for Guarded<O> {
         }
     }
 
+    #[inline(always)]
+    fn lend_buffer(&mut self, fill: impl FnOnce(&mut Vec<T>, usize)) {
+        if !self.subscription.is_closed() {
+            self.observer.lend_buffer(fill);
+        }
+    }
+
     fn on_error(self, error: E) {
         self.end(|observer| observer.on_error(error));
     }

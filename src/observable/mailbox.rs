@@ -83,13 +83,15 @@ impl<M, R: Recipient<M>> Mailbox<M, R> {
         failure.resume();
     }
 
-    /// Makes whatever is sent during `work` wait until it has returned.
-    pub(crate) fn hold(&self, work: impl FnOnce()) {
-        let Ok(recipient) = self.recipient.try_borrow_mut() else {
-            return work();
+    /// Makes whatever is sent during `work` wait until it has returned. `work` gets the recipient,
+    /// unless that is busy.
+    #[inline(always)]
+    pub(crate) fn hold(&self, work: impl FnOnce(Option<&mut R>)) {
+        let Ok(mut recipient) = self.recipient.try_borrow_mut() else {
+            return work(None);
         };
         let mut failure = FirstPanic::default();
-        failure.catch(work);
+        failure.catch(|| work(Some(&mut recipient)));
         with_room(|| self.catch_up(recipient, failure));
     }
 

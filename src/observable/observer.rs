@@ -44,6 +44,12 @@ pub trait Observer<T, E>: Sized + 'static {
     /// Hears that the stream has no more values.
     #[doc(alias = "complete")]
     fn on_complete(self);
+
+    /// If `on_next` would only push the next values to a `Vec`, lends that to `fill`, and says for
+    /// how many values it would.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn lend_buffer(&mut self, _fill: impl FnOnce(&mut Vec<T>, usize)) {}
 }
 
 /// One call to an [`Observer`], as a value.

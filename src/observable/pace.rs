@@ -69,7 +69,12 @@ impl Pace {
 
     /// The waiter for a source that is about to pause.
     pub(crate) fn pause(&mut self, part: &Rc<Container>) -> Rc<Waiter> {
-        PAUSES.set(PAUSES.get() + 1);
+        Self::note_pause();
         self.waiter.get_or_insert_with(|| Waiter::new(part)).clone()
+    }
+
+    #[inline]
+    pub(crate) fn note_pause() {
+        PAUSES.set(PAUSES.get() + 1);
     }
 }

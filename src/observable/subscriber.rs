@@ -68,7 +68,7 @@ impl<T, E, O: Observer<T, E>> Erased<T, E> for Shared<T, E, O> {
     }
 
     fn hold(&self, work: &mut dyn FnMut()) {
-        self.mailbox.hold(work);
+        self.mailbox.hold(|_| work());
     }
 
     fn subscription(&self) -> &Subscription {

@@ -1,11 +1,12 @@
 //! A source that waits at a gate, and the same tools for sources and consumers of a user's own.
 
-use std::cell::RefCell;
-use std::rc::{Rc, Weak};
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
 use crate::host::{AwaitingReader, Errands, Tie};
+use crate::line::Ticket;
 use crate::stack::with_room;
-use crate::subscription::{Behind, Container, Gate, Kind, Spot, Stall};
+use crate::subscription::{Behind, Container, Gate, Kind, Release, Resume, Spot, Stall};
 use crate::{Subscription, SubscriptionGuard};
 
 /// A source makes one when it first has to wait, and uses it each time.
@@ -13,7 +14,8 @@ pub(crate) struct Waiter {
     part: Rc<Container>,
     home: Tie,
     errands: Option<Rc<Errands>>,
-    waiting: RefCell<Option<(Spot, Stall)>>,
+    spot: RefCell<Option<Spot>>,
+    stall: Cell<Option<Stall>>,
 }
 
 impl Waiter {
@@ -22,10 +24,10 @@ impl Waiter {
             part: part.clone(),
             home: Tie::here(part.clone()),
             errands: Errands::of_running_loop(),
-            waiting: RefCell::default(),
+            spot: RefCell::default(),
+            stall: Cell::default(),
         });
-        let weak = Rc::downgrade(&waiter);
-        part.handle().add_teardown(move || Self::give_up(&weak));
+        part.release_at_end(Rc::<Self>::downgrade(&waiter), Ticket(0));
         waiter
     }
 
@@ -36,56 +38,99 @@ impl Waiter {
         kind: Kind,
         resume: impl FnOnce() + 'static,
     ) {
-        let is_unread = gate.is_behind(|behind| behind == Behind::Unread);
-        let reader = (self.errands.as_ref().filter(|_| is_unread)).map(Errands::await_reader);
-        let spot = gate.line_up(kind, self.turn(kind, reader, resume));
-        let stall = Stall::begin(&self.part, Some(gate));
-        self.waiting.replace(Some((spot, stall)));
-        if self.part.is_closed() {
-            Self::give_up(&Rc::downgrade(self));
-        }
+        let mut resume = Some(resume);
+        self.wait_each_time(gate, kind, move || {
+            resume.take()?();
+            None
+        });
     }
 
-    fn turn(
+    /// The same for a source that returns the next gate that it comes to. Under overload that
+    /// happens after every value, and this way it allocates nothing.
+    pub(crate) fn wait_each_time(
         self: &Rc<Self>,
+        gate: &Rc<Container>,
         kind: Kind,
-        reader: Option<AwaitingReader>,
-        resume: impl FnOnce() + 'static,
-    ) -> Box<dyn FnOnce()> {
-        let this = self.clone();
-        Box::new(move || {
-            let blocked = (kind == Kind::Stream).then(|| this.blocked_line());
-            if let Some((spot, gate)) = blocked.flatten() {
-                spot.take(this.turn(kind, reader, resume));
-                return this.home.enter(|| hold_line(gate));
-            }
-            drop(reader);
-            this.home.enter(|| {
-                this.part.protect(|| {
-                    this.waiting.take().into_iter().for_each(|it| it.1.end());
-                    with_room(resume);
-                });
-            });
-        })
+        go_on: impl FnMut() -> Option<Rc<Container>> + 'static,
+    ) {
+        let (waiter, reader) = (self.clone(), None);
+        let turn = Turn {
+            waiter,
+            kind,
+            reader,
+            go_on,
+        };
+        Box::new(turn).line_up(self, gate);
     }
 
     /// Where it waits, if others wait behind it and a gate further up would stop them all.
     fn blocked_line(&self) -> Option<(Spot, Rc<Container>)> {
-        let waiting = self.waiting.borrow();
-        let (spot, _) = waiting.as_ref()?;
+        let spot = self.spot.borrow().clone()?;
         let gate = spot.gate().filter(|gate| gate.has_line())?;
-        (gate.closed_gate(Kind::Stream)).map(|_above| (spot.clone(), gate))
+        (gate.closed_gate(Kind::Stream)).map(|_above| (spot, gate))
     }
 
     pub(crate) fn is_waiting(&self) -> bool {
-        self.waiting.borrow().is_some()
+        self.spot.borrow().is_some()
     }
 
-    fn give_up(this: &Weak<Self>) {
-        if let Some((spot, stall)) = this.upgrade().and_then(|it| it.waiting.take()) {
-            stall.end();
-            spot.leave();
+    #[inline(always)]
+    fn stop_waiting(&self) -> Option<Spot> {
+        let spot = self.spot.take();
+        self.stall.take().into_iter().for_each(Stall::end);
+        spot
+    }
+}
+
+impl Release for Waiter {
+    fn release(&self, _: Ticket) {
+        self.stop_waiting().into_iter().for_each(Spot::leave);
+    }
+}
+
+/// A source in the line at a gate.
+struct Turn<F> {
+    waiter: Rc<Waiter>,
+    kind: Kind,
+    reader: Option<AwaitingReader>,
+    go_on: F,
+}
+
+impl<F: FnMut() -> Option<Rc<Container>> + 'static> Turn<F> {
+    #[inline(always)]
+    fn line_up(mut self: Box<Self>, waiter: &Waiter, gate: &Rc<Container>) {
+        if gate.is_behind(|behind| behind == Behind::Unread) {
+            self.reader = waiter.errands.as_ref().map(Errands::await_reader);
         }
+        let spot = gate.line_up(self.kind, self);
+        if !Rc::ptr_eq(gate, &waiter.part) || gate.is_watched() {
+            waiter
+                .stall
+                .set(Some(Stall::begin(&waiter.part, Some(gate))));
+        }
+        waiter.spot.replace(Some(spot));
+        if waiter.part.is_closed() {
+            waiter.release(Ticket(0));
+        }
+    }
+}
+
+impl<F: FnMut() -> Option<Rc<Container>> + 'static> Resume for Turn<F> {
+    fn resume(mut self: Box<Self>) {
+        let waiter = self.waiter.clone();
+        let blocked = (self.kind == Kind::Stream).then(|| waiter.blocked_line());
+        if let Some((spot, gate)) = blocked.flatten() {
+            spot.take(self);
+            return waiter.home.enter(|| hold_line(gate));
+        }
+        self.reader = None;
+        let go_on = || {
+            waiter.stop_waiting();
+            if let Some(gate) = (self.go_on)() {
+                self.line_up(&waiter, &gate);
+            }
+        };
+        (waiter.home).enter(|| waiter.part.protect(|| with_room(go_on)));
     }
 }
 

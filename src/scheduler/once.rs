@@ -1,6 +1,7 @@
 //! Work that runs once. It has no state and cannot be rescheduled, so it needs less than an action.
 
 use std::cell::Cell;
+use std::hint::black_box;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -92,6 +93,10 @@ impl<F: FnOnce() + 'static, P: Policy + ?Sized> Task for Once<F, P> {
 
     fn abandon(&self) {
         host::abandon(self);
+    }
+
+    fn touch(&self) {
+        black_box((self.stage.get(), self.links.is_made()));
     }
 }
 

@@ -1,7 +1,8 @@
 use std::convert::Infallible;
+use std::rc::Rc;
 
-use crate::observable::{Guarded, Observable, Observer, Pace};
-use crate::subscription::Kind;
+use crate::observable::{Guarded, Observable, Observer, Pace, Waiter};
+use crate::subscription::{Container, Kind};
 use crate::Subscription;
 
 /// Sends the values of an array while it is being subscribed to, then completes.
@@ -54,27 +55,35 @@ impl<I: IntoIterator + 'static> Observable for FromIter<I> {
 
     #[inline]
     fn attach(self, observer: impl Observer<I::Item, Infallible>, subscription: &Subscription) {
-        let observer = Guarded::new(observer, subscription);
-        send(self.0.into_iter(), observer, Pace::new());
+        let mut out = Some(Guarded::new(observer, subscription));
+        let (mut items, mut pace) = (self.0.into_iter(), Pace::new());
+        if let Some(gate) = send(&mut items, &mut out, &mut pace) {
+            let go_on = move || send(&mut items, &mut out, &mut pace);
+            Waiter::new(&Container::of(subscription)).wait_each_time(&gate, Kind::Iterator, go_on);
+        }
     }
 }
 
-#[inline]
-fn send<I, O>(mut items: I, mut out: Guarded<O>, mut pace: Pace)
-where
-    I: Iterator + 'static,
-    O: Observer<I::Item, Infallible>,
-{
+/// Sends items until the stream is over, or until it comes to a closed gate, which it returns.
+#[inline(always)]
+fn send<I: Iterator>(
+    items: &mut I,
+    observer: &mut Option<Guarded<impl Observer<I::Item, Infallible>>>,
+    pace: &mut Pace,
+) -> Option<Rc<Container>> {
+    let out = observer.as_mut()?;
     while !out.is_closed() {
         if let Some(gate) = pace.gate_in_loop(out.part()) {
             if items.size_hint().1 != Some(0) {
-                let waiter = pace.pause(out.part());
-                return waiter.wait(&gate, Kind::Iterator, move || send(items, out, pace));
+                Pace::note_pause();
+                return Some(gate);
             }
         }
         match items.next() {
             Some(item) => out.on_next(item),
-            None => return out.on_complete(),
+            None => break,
         }
     }
+    observer.take()?.on_complete();
+    None
 }

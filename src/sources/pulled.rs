@@ -1,15 +1,16 @@
 //! A source that is asked for each value, and so can wait: a stream, a channel or a worker.
 
+use std::mem::replace;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
 use crate::host::{poll_on_host, Errands, FirstPoll, Task};
-use crate::observable::{end, Guarded, Observer, Waiter};
-use crate::subscription::{Container, Kind};
+use crate::observable::{end, on_behalf_of, Guarded, Observer, Waiter};
+use crate::subscription::{closed_gate_count, Container, Kind};
 use crate::Subscription;
 
 /// How many values a source that is always ready sends before it lets other work run.
-const VALUES_PER_POLL: u8 = 128;
+const VALUES_PER_POLL: usize = 128;
 
 pub(crate) enum Pulled<T, E> {
     Value(T),
@@ -44,7 +45,7 @@ pub(crate) fn pump<T: 'static, E: 'static>(
         FirstPoll::WakeUp,
         move |cx, task| {
             // Only the first poll is sure to come from its own loop.
-            if !std::mem::replace(&mut pump.has_started, true) {
+            if !replace(&mut pump.has_started, true) {
                 pump.errands = Errands::of_running_loop().inspect(|it| pump.source.start(it));
             }
             pump.poll(cx, task);
@@ -58,7 +59,7 @@ struct Pump<S, T, O> {
     /// It pauses with a value in hand. So a source that has ended or is silent never seems paused.
     held: Option<T>,
     /// Since the loop last had a turn.
-    sent: u8,
+    sent: usize,
     waiter: Option<Rc<Waiter>>,
     /// Those of its loop, if that is one of ours.
     errands: Option<Rc<Errands>>,
@@ -73,21 +74,29 @@ impl<S, T: 'static, O> Pump<S, T, O> {
         O: Observer<T, E>,
     {
         let Some(out) = &mut self.out else { return };
-        let mut held = self.held.take().map(|it| Poll::Ready(Pulled::Value(it)));
-        while !out.is_closed() {
-            let value = match held.take().unwrap_or_else(|| self.source.pull(cx)) {
+        let part = out.part().clone();
+        let mut ahead = self.held.take().map(|it| Poll::Ready(Pulled::Value(it)));
+        while !part.is_closed() {
+            let pull = || on_behalf_of(&part, || self.source.pull(cx));
+            let value = match ahead.take().unwrap_or_else(pull) {
                 Poll::Pending => return self.sent = 0,
                 Poll::Ready(Pulled::End(ending)) => return self.end(ending),
                 Poll::Ready(Pulled::Value(value)) => value,
             };
-            if let Some(gate) = out.part().closed_gate(Kind::Stream) {
+            if let Some(gate) = part.closed_gate(Kind::Stream) {
                 self.held = Some(value);
                 self.source.pause();
                 return self.wait(&gate, task, cx.waker());
             }
             out.on_next(value);
-            self.sent = (self.sent + 1) % VALUES_PER_POLL;
-            if self.sent == 0 {
+            self.sent += 1;
+            out.lend_buffer(|buffer, room| {
+                let (before, room) = (buffer.len(), room.min(VALUES_PER_POLL - self.sent));
+                ahead = on_behalf_of(&part, || fill(buffer, room, &mut self.source, &part, cx));
+                self.sent += buffer.len() - before;
+            });
+            if self.sent == VALUES_PER_POLL {
+                self.sent = 0;
                 return cx.waker().wake_by_ref();
             }
         }
@@ -117,3 +126,29 @@ impl<S, T: 'static, O> Pump<S, T, O> {
         });
     }
 }
+
+// ANCHOR: fill
+/// Pulls up to `room` values straight into `buffer`. Returns what came that must go the long way.
+#[inline(never)]
+fn fill<T, E>(
+    buffer: &mut Vec<T>,
+    room: usize,
+    source: &mut impl Pull<T, E>,
+    part: &Rc<Container>,
+    cx: &mut Context<'_>,
+) -> Option<Poll<Pulled<T, E>>> {
+    let gates = closed_gate_count();
+    let is_free = part.closed_gate(Kind::Stream).is_none();
+    for _ in 0..if is_free { room } else { 0 } {
+        match source.pull(cx) {
+            Poll::Ready(Pulled::Value(value))
+                if !part.is_closed() && closed_gate_count() == gates =>
+            {
+                buffer.push(value);
+            }
+            other => return Some(other),
+        }
+    }
+    None
+}
+// ANCHOR_END: fill

@@ -5,8 +5,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::iter::successors;
 use std::rc::{Rc, Weak};
 
-use smallvec::SmallVec;
-
 use super::lineup::{Key, Lineup, Resume};
 use super::Container;
 use crate::first_panic::FirstPanic;
@@ -33,6 +31,16 @@ pub(crate) enum Behind {
     Unread,
     /// It wants nothing more, whoever else does.
     Paused,
+}
+
+impl Behind {
+    const ALL: [Self; 5] = [
+        Self::Burst,
+        Self::Busy,
+        Self::Full,
+        Self::Unread,
+        Self::Paused,
+    ];
 }
 
 /// The two kinds of source that wait.
@@ -80,8 +88,7 @@ impl Gate {
         if self.behind.get() != Some(behind) {
             self.lift();
             self.behind.set(Some(behind));
-            self.part.gates().closed.borrow_mut().push(behind);
-            CLOSED.set(CLOSED.get() + 1);
+            self.part.gates().count(behind, 1);
         }
     }
 
@@ -121,10 +128,7 @@ impl Gate {
     #[inline]
     fn lift(&self) {
         if let Some(behind) = self.behind.take() {
-            let mut closed = self.part.gates().closed.borrow_mut();
-            let index = closed.iter().position(|it| *it == behind);
-            index.map(|index| closed.swap_remove(index));
-            CLOSED.set(CLOSED.get() - 1);
+            self.part.gates().count(behind, -1);
         }
     }
 }
@@ -132,9 +136,7 @@ impl Gate {
 impl Drop for Gate {
     #[inline]
     fn drop(&mut self) {
-        if self.behind.get().is_some() {
-            self.lift();
-        }
+        self.lift();
     }
 }
 
@@ -143,6 +145,7 @@ pub(crate) fn is_any_gate_closed() -> bool {
     CLOSED.get() > 0
 }
 
+#[inline(always)]
 pub(crate) fn closed_gate_count() -> usize {
     CLOSED.get()
 }
@@ -150,7 +153,8 @@ pub(crate) fn closed_gate_count() -> usize {
 /// The gates of one part, and the sources that wait at them.
 #[derive(Default)]
 pub(super) struct Gates {
-    closed: RefCell<SmallVec<[Behind; 2]>>,
+    /// How many are closed, for each reason.
+    closed: [Cell<u32>; Behind::ALL.len()],
     /// One for each [`Kind`].
     lines: RefCell<[Lineup; 2]>,
     issued: Cell<i64>,
@@ -165,6 +169,19 @@ pub(super) struct Gates {
 }
 
 impl Gates {
+    #[inline(always)]
+    fn count(&self, behind: Behind, change: i32) {
+        let closed = &self.closed[behind as usize];
+        closed.set(closed.get().wrapping_add_signed(change));
+        CLOSED.set(CLOSED.get().wrapping_add_signed(change as isize));
+    }
+
+    #[inline(always)]
+    fn is_closed(&self, counts: impl Fn(Behind) -> bool) -> bool {
+        let is_closed = |behind: Behind| self.closed[behind as usize].get() > 0 && counts(behind);
+        Behind::ALL.into_iter().any(is_closed)
+    }
+
     fn resume(&self) {
         // A call further down the stack is at it already.
         if self.rank.get() < 0 {
@@ -173,20 +190,29 @@ impl Gates {
         let mut failure = FirstPanic::default();
         while let Some(resume) = self.next() {
             self.rank.set(-self.issue());
-            failure.catch(resume);
+            failure.catch(|| resume.resume());
         }
         self.rank.set(0);
         failure.resume();
     }
 
-    fn next(&self) -> Option<Resume> {
-        if !self.closed.borrow().is_empty() {
+    #[inline(always)]
+    fn next(&self) -> Option<Box<dyn Resume>> {
+        if self.is_closed(|_| true) {
             return None;
         }
         let mut lines = self.lines.borrow_mut();
         lines.iter_mut().find_map(Lineup::pop_first)
     }
 
+    #[inline(always)]
+    fn insert(&self, kind: Kind, key: Key, resume: Box<dyn Resume>) {
+        if !self.is_jammed.get() {
+            self.lines.borrow_mut()[kind as usize].insert(key, resume);
+        }
+    }
+
+    #[inline]
     fn issue(&self) -> i64 {
         self.issued.set(self.issued.get() + 1);
         self.issued.get()
@@ -202,8 +228,7 @@ impl Container {
     /// Whether a gate of this very part is closed for one of the reasons that `counts`.
     #[inline]
     pub(crate) fn is_behind(&self, counts: impl Fn(Behind) -> bool) -> bool {
-        let closed = |gates: &Gates| gates.closed.borrow().iter().any(|it| counts(*it));
-        self.gates.get().is_some_and(|gates| closed(gates))
+        self.gates.get().is_some_and(|it| it.is_closed(counts))
     }
 
     // ANCHOR: closed_gate
@@ -213,8 +238,12 @@ impl Container {
         is_any_gate_closed().then(|| self.nearest_closed_gate(kind))?
     }
 
+    #[inline]
     fn nearest_closed_gate(self: &Rc<Self>, kind: Kind) -> Option<Rc<Self>> {
-        self.closed_gates(kind).next()
+        match self.stops(kind, 0) {
+            true => Some(self.clone()),
+            false => self.closed_gates(kind).next(),
+        }
     }
 
     #[inline]
@@ -263,15 +292,15 @@ impl Container {
     }
 
     /// Has `resume` called when this part's gates are open and its turn has come.
-    pub(crate) fn line_up(self: &Rc<Self>, kind: Kind, resume: Resume) -> Spot {
+    #[inline(always)]
+    pub(crate) fn line_up(self: &Rc<Self>, kind: Kind, resume: Box<dyn Resume>) -> Spot {
         let gates = self.gates();
         let key = match kind {
             Kind::Iterator => (gates.rank.get(), gates.issue()),
             Kind::Stream => (0, gates.issue()),
         };
-        let spot = Spot(Rc::downgrade(self), kind, key);
-        spot.take(resume);
-        spot
+        gates.insert(kind, key, resume);
+        Spot(Rc::downgrade(self), kind, key)
     }
 
     pub(crate) fn has_line(&self) -> bool {
@@ -285,11 +314,10 @@ impl Container {
 pub(crate) struct Spot(Weak<Container>, Kind, Key);
 
 impl Spot {
-    /// Puts `resume` in this place of the line, be it for the first time or again.
-    #[inline]
-    pub(crate) fn take(&self, resume: Resume) {
-        if let Some(part) = self.0.upgrade().filter(|it| !it.gates().is_jammed.get()) {
-            part.gates().lines.borrow_mut()[self.1 as usize].insert(self.2, resume);
+    /// Puts `resume` back in this place of the line.
+    pub(crate) fn take(&self, resume: Box<dyn Resume>) {
+        if let Some(part) = self.0.upgrade() {
+            part.gates().insert(self.1, self.2, resume);
         }
     }
 

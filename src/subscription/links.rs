@@ -31,6 +31,11 @@ impl Links {
     }
 
     #[inline(always)]
+    pub(crate) fn is_made(&self) -> bool {
+        self.get().is_some()
+    }
+
+    #[inline(always)]
     pub(super) fn get(&self) -> Option<&Rc<Container>> {
         self.0.get()
     }

@@ -21,6 +21,7 @@ pub(crate) use container::Container;
 pub(crate) use gate::Remote;
 pub(crate) use gate::{closed_gate_count, is_any_gate_closed, Behind, Gate, Kind, Spot, SLACK};
 pub use guard::SubscriptionGuard;
+pub(crate) use lineup::Resume;
 pub(crate) use links::Links;
 use members::Member;
 pub(crate) use members::Release;

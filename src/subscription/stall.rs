@@ -36,6 +36,11 @@ impl Container {
         successors(self.watch.get(), |it| it.next.get()).map(Box::as_ref)
     }
 
+    #[inline]
+    pub(crate) fn is_watched(&self) -> bool {
+        self.watch.get().is_some()
+    }
+
     /// Whether a source below this part, which must be watched, waits at a gate above it.
     #[inline]
     pub(crate) fn is_stalled(&self) -> bool {
@@ -54,7 +59,7 @@ impl Stall {
         let mut stall = Self::default();
         for part in source.path() {
             let is_last = gate.is_some_and(|gate| Rc::ptr_eq(gate, &part));
-            if part.watch.get().is_some() {
+            if part.is_watched() {
                 stall.0.push(part);
             }
             if is_last {

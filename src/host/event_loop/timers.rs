@@ -1,8 +1,8 @@
 //! Intervals, in the order in which they fire: by deadline, then by when they were armed.
 
 use std::hint::black_box;
-use std::mem::replace;
-use std::rc::Rc;
+use std::mem::{replace, take};
+use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use slab::Slab;
@@ -19,6 +19,8 @@ pub(super) struct Timers {
     deadlines: Deadlines,
     armed: u64,
     until_fetch: usize,
+    /// The empty shells of tasks that have run, waiting to be freed together.
+    spent: Vec<Weak<dyn Task>>,
 }
 
 /// Aligned, so that each is one cache miss and not two.
@@ -33,9 +35,11 @@ struct Interval {
 }
 
 /// An interval that is firing, and has no deadline until it is armed again.
-pub(super) struct Tick(Deadline);
+pub(super) struct Tick(Deadline, Weak<dyn Task>);
 
 const FETCH_AHEAD: usize = 32;
+/// About as many as fit in a core's own cache.
+const MANY: usize = 4096;
 
 fn owner<'a>(intervals: &'a Slab<Interval>, deadline: &Deadline) -> Option<&'a Interval> {
     intervals
@@ -137,6 +141,9 @@ impl Timers {
             // The next timers then lie side by side again, not in the order of the last to leave.
             self.intervals.clear();
             self.deadlines.clear();
+            if self.spent.capacity() > 0 {
+                self.free_spent();
+            }
             return None;
         }
         self.skip_stale()
@@ -159,16 +166,15 @@ impl Timers {
     pub(super) fn pop(&mut self) -> Option<(Tick, Rc<dyn Task>)> {
         let deadline = self.deadlines.pop()?;
         self.fetch_ahead();
-        Some((
-            Tick(deadline),
-            owner(&self.intervals, &deadline)?.task.clone(),
-        ))
+        let task = &owner(&self.intervals, &deadline)?.task;
+        Some((Tick(deadline, Rc::downgrade(task)), task.clone()))
     }
 
     /// Arms an interval after its tick, unless its callback cleared it.
     #[inline]
-    pub(super) fn arm_again(&mut self, Tick(last): Tick, now: impl FnOnce() -> Duration) {
+    pub(super) fn arm_again(&mut self, Tick(last, task): Tick, now: impl FnOnce() -> Duration) {
         match owner(&self.intervals, &last) {
+            None if self.len() >= MANY => self.free_later(task),
             None => {}
             Some(restarted) if restarted.next != last => self.deadlines.put_back(restarted.next),
             Some(interval) => {
@@ -214,15 +220,31 @@ impl Timers {
             self.until_fetch = FETCH_AHEAD;
             let next = self.deadlines.sorted().iter().rev().take(FETCH_AHEAD);
             let tasks = next.filter_map(|deadline| owner(&self.intervals, deadline));
-            black_box(
-                tasks
-                    .map(|interval| Rc::strong_count(&interval.task))
-                    .sum::<usize>(),
-            );
+            for Interval { task, .. } in tasks {
+                black_box(Rc::strong_count(task));
+                task.touch();
+            }
         }
         self.until_fetch -= 1;
     }
     // ANCHOR_END: fetch_ahead
+
+    // ANCHOR: free_later
+    /// Blocks that are freed in a shuffled order are handed out again in that order, with a cache
+    /// miss for each. So they wait, but no more of them than there has been room for timers.
+    fn free_later(&mut self, task: Weak<dyn Task>) {
+        self.spent.push(task);
+        if self.spent.len() + self.len() > self.intervals.capacity() || self.len() == MANY {
+            self.free_spent();
+        }
+    }
+
+    #[cold]
+    fn free_spent(&mut self) {
+        let mut spent = take(&mut self.spent);
+        spent.sort_unstable_by_key(|task| task.as_ptr().addr());
+    }
+    // ANCHOR_END: free_later
 }
 
 #[cfg(test)]

@@ -156,8 +156,8 @@ impl TokioLoop {
     // ANCHOR: poll
     /// Runs what is due, within a budget, and arranges to be polled when there is more.
     fn poll_idle(&self, cx: &mut Context<'_>, alarm: Pin<&mut Sleep>) -> Poll<()> {
-        let (agenda, began) = (&self.agenda, self.now());
-        let mut now = began;
+        let (agenda, mut now) = (&self.agenda, self.now());
+        let end = now + TIME_PER_POLL;
         agenda.driver.set(None);
         for count in 1..=CALLBACKS_PER_POLL {
             if agenda.run_next(now).is_none() {
@@ -166,10 +166,10 @@ impl TokioLoop {
                     return self.poll_wait(cx, alarm);
                 }
             }
-            if count.is_power_of_two() || count % CALLBACKS_PER_READING == 0 {
+            if count % CALLBACKS_PER_READING == 0 || matches!(count, 1 | 2 | 4) {
                 now = self.now();
             }
-            if now.saturating_sub(began) > TIME_PER_POLL || !has_budget_remaining() {
+            if now > end || !has_budget_remaining() {
                 break;
             }
         }

@@ -184,6 +184,11 @@ impl<Sch: Scheduler> Alarm<Sch> {
         self.held.replace(None);
     }
 
+    #[cfg(feature = "tracing")]
+    pub(super) fn stream(&self) -> &Subscription {
+        &self.stream
+    }
+
     fn hold(&self, action: Subscription) {
         // A stream with no host of its own learns that one has gone only from the work it loses.
         if !self.has_host {

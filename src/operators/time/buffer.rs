@@ -101,6 +101,16 @@ impl<T: 'static, E, O: Observer<Vec<T>, E>> Collector<T, E> for Buffers<O, T> {
         buffer.push(value);
     }
 
+    #[inline]
+    fn size(buffer: &Vec<T>) -> usize {
+        buffer.len()
+    }
+
+    #[inline]
+    fn as_buffer(buffer: &mut Vec<T>) -> Option<&mut Vec<T>> {
+        Some(buffer)
+    }
+
     fn finish(&mut self, buffer: Vec<T>) {
         self.0.on_next(buffer);
     }

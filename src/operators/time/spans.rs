@@ -6,8 +6,9 @@ use std::iter::from_fn;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::observable::{stateful, Mailbox, Observable, Recipient};
-use crate::operators::{execute_schedule, execute_schedule_repeat};
+use super::Alarm;
+use crate::observable::{Mailbox, Observable, Observer, Recipient};
+use crate::operators::execute_schedule_repeat;
 use crate::scheduler::Scheduler;
 use crate::subscription::{Container, Gate};
 use crate::Subscription;
@@ -48,6 +49,11 @@ pub(super) trait Collector<T, E>: 'static {
     /// Makes the value for a span that overlaps another.
     fn copy(&self, value: &T) -> T;
     fn add(contents: &mut Self::Contents, value: T);
+    fn size(contents: &Self::Contents) -> usize;
+    /// The `Vec` that `add` pushes to, if that is all that it does.
+    fn as_buffer(_contents: &mut Self::Contents) -> Option<&mut Vec<T>> {
+        None
+    }
     /// Called when every open span has had a value.
     fn added(&self) {}
     fn finish(&mut self, contents: Self::Contents);
@@ -78,41 +84,67 @@ pub(super) fn collect_in_spans<S: Observable, C: Collector<S::Item, S::Error>, S
         plan,
         stream: Container::of(stream),
         unarmed: unarmed.clone(),
+        spare: Vec::new(),
+        scheduler: scheduler.clone(),
     };
     let timed = Rc::new(TimedSpans {
         spans: Mailbox::new(spans, Some(Gate::new(part.clone()))),
         unarmed,
         length: plan.length,
-        scheduler,
     });
     if let Some(every) = plan.every {
         let this = timed.clone();
         trace!(stream.scheduling_for(C::OPERATOR));
-        execute_schedule_repeat(stream, &timed.scheduler, every, move || {
+        execute_schedule_repeat(stream, &scheduler, every, move || {
             this.send(|()| Event::Open, ())
         });
     }
     timed.send(|()| Event::Open, ());
-    let observer = stateful(
-        timed,
-        |this, value| this.send(Event::Next, value),
-        |this, ending| this.send(Event::End, ending),
-    );
-    source.attach(observer, &part.handle());
+    source.attach(timed, &part.handle());
 }
 
-/// The number of each span that has no timer yet, and the parent that its timer is to have.
-type Unarmed = Rc<RefCell<VecDeque<(u64, Subscription)>>>;
+/// The number of each span whose alarm has yet to be set.
+type Unarmed<Sch> = Rc<RefCell<VecDeque<(u64, Alarm<Sch>)>>>;
 
 struct TimedSpans<T, E, C: Collector<T, E>, Sch> {
-    spans: Mailbox<Event<T, E>, Spans<T, E, C>>,
-    unarmed: Unarmed,
+    spans: Mailbox<Event<T, E>, Spans<T, E, C, Sch>>,
+    unarmed: Unarmed<Sch>,
     length: Duration,
-    scheduler: Sch,
+}
+
+impl<T: 'static, E: 'static, C, Sch> Observer<T, E> for Rc<TimedSpans<T, E, C, Sch>>
+where
+    C: Collector<T, E>,
+    Sch: Scheduler,
+{
+    #[inline]
+    fn on_next(&mut self, value: T) {
+        self.send(Event::Next, value);
+    }
+
+    #[inline(always)]
+    fn lend_buffer(&mut self, fill: impl FnOnce(&mut Vec<T>, usize)) {
+        if self.spans.peek(|spans| spans.spare_room().is_some()) == Some(true) {
+            self.spans.hold(|spans| {
+                if let Some((buffer, room)) = spans.and_then(Spans::spare_room) {
+                    fill(buffer, room);
+                }
+            });
+            self.arm();
+        }
+    }
+
+    fn on_error(self, error: E) {
+        self.send(Event::End, Err(error));
+    }
+
+    fn on_complete(self) {
+        self.send(Event::End, Ok(()));
+    }
 }
 
 impl<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> TimedSpans<T, E, C, Sch> {
-    /// Arms timers when the event is over, so that one that the queue runs at once is not put off.
+    /// Sets alarms when the event is over, so that one that the queue runs at once is not put off.
     #[inline(always)]
     fn send<V>(self: &Rc<Self>, event: impl FnOnce(V) -> Event<T, E>, contents: V) {
         self.spans.send_as(event, contents);
@@ -123,11 +155,10 @@ impl<T: 'static, E: 'static, C: Collector<T, E>, Sch: Scheduler> TimedSpans<T, E
 
     #[inline(never)]
     fn arm(self: &Rc<Self>) {
-        for (number, parent) in from_fn(|| self.unarmed.borrow_mut().pop_front()) {
+        for (number, alarm) in from_fn(|| self.unarmed.borrow_mut().pop_front()) {
             let this = self.clone();
-            let expire = move || this.send(Event::Expire, number);
-            trace!(parent.scheduling_for(C::OPERATOR));
-            execute_schedule(&parent, &self.scheduler, self.length, expire);
+            trace!(alarm.stream().scheduling_for(C::OPERATOR));
+            alarm.set(self.length, move || this.send(Event::Expire, number));
         }
     }
 }
@@ -141,26 +172,28 @@ enum Event<T, E> {
     End(Result<(), E>),
 }
 
-struct Spans<T, E, C: Collector<T, E>> {
+struct Spans<T, E, C: Collector<T, E>, Sch> {
     collector: Option<C>,
     source: Rc<Container>,
     /// Oldest first, which is the order in which they fill up and run out of time.
-    open: VecDeque<Span<C::Contents>>,
+    open: VecDeque<Span<C::Contents, Sch>>,
     finished: u64,
     /// How many values the next span is likely to get.
     expected: usize,
     plan: Plan,
     stream: Rc<Container>,
-    unarmed: Unarmed,
+    unarmed: Unarmed<Sch>,
+    /// Those of the spans that have ended.
+    spare: Vec<Alarm<Sch>>,
+    scheduler: Sch,
 }
 
-struct Span<Contents> {
+struct Span<Contents, Sch> {
     contents: Contents,
-    size: usize,
-    timer: Subscription,
+    alarm: Alarm<Sch>,
 }
 
-impl<T, E, C: Collector<T, E>> Recipient<Event<T, E>> for Spans<T, E, C> {
+impl<T, E, C: Collector<T, E>, Sch: Scheduler> Recipient<Event<T, E>> for Spans<T, E, C, Sch> {
     #[inline(always)]
     fn receive(&mut self, event: Event<T, E>) {
         let stream = self.stream.clone();
@@ -178,21 +211,24 @@ impl<T, E, C: Collector<T, E>> Recipient<Event<T, E>> for Spans<T, E, C> {
     }
 }
 
-impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
+impl<T, E, C: Collector<T, E>, Sch: Scheduler> Spans<T, E, C, Sch> {
+    /// The only open buffer, and how many more values would not fill it.
+    #[inline(always)]
+    fn spare_room(&mut self) -> Option<(&mut Vec<T>, usize)> {
+        let lone = (self.open.len() == 1).then(|| &mut self.open[0].contents)?;
+        let room = self.plan.max_size - C::size(lone) - 1;
+        C::as_buffer(lone).zip((room > 0).then_some(room))
+    }
+
     fn open_next(&mut self) {
         let Some(contents) = self.collector.as_mut().map(|it| it.open(self.expected)) else {
             return;
         };
-        let (number, timer) = (
-            self.finished + self.open.len() as u64,
-            self.stream.handle().child(),
-        );
-        self.unarmed.borrow_mut().push_back((number, timer.clone()));
-        self.open.push_back(Span {
-            contents,
-            size: 0,
-            timer,
-        });
+        let number = self.finished + self.open.len() as u64;
+        let new = || Alarm::new(self.scheduler.clone(), &self.stream.handle());
+        let alarm = self.spare.pop().unwrap_or_else(new);
+        self.unarmed.borrow_mut().push_back((number, alarm.clone()));
+        self.open.push_back(Span { contents, alarm });
     }
 
     /// Gives `value` to every span that is open now. Only the newest gets it without a copy.
@@ -220,8 +256,7 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
     fn add_to(&mut self, position: usize, value: T) {
         let span = &mut self.open[position];
         C::add(&mut span.contents, value);
-        span.size += 1;
-        if span.size >= self.plan.max_size {
+        if C::size(&span.contents) >= self.plan.max_size {
             self.close_full();
         }
     }
@@ -237,18 +272,20 @@ impl<T, E, C: Collector<T, E>> Spans<T, E, C> {
     fn expire(&mut self, number: u64) {
         self.source.flags.slack.set(C::SLACK);
         self.expected = 0;
-        let is_void = |span: &&Span<_>| span.size == 0 && self.source.is_stalled();
+        let is_void = |span: &&Span<_, _>| C::size(&span.contents) == 0 && self.source.is_stalled();
         match self.open.front().filter(is_void) {
             None => self.close_oldest(C::finish),
             Some(_) if self.plan.every.is_some() => self.close_oldest(C::discard),
-            Some(span) => (self.unarmed.borrow_mut()).push_back((number, span.timer.clone())),
+            Some(span) => (self.unarmed.borrow_mut()).push_back((number, span.alarm.clone())),
         }
     }
 
     fn close_oldest(&mut self, close: impl FnOnce(&mut C, C::Contents)) {
         if let (Some(collector), Some(span)) = (&mut self.collector, self.open.pop_front()) {
+            (self.unarmed.borrow_mut()).retain(|(number, _)| *number != self.finished);
             self.finished += 1;
-            span.timer.unsubscribe();
+            span.alarm.clear();
+            self.spare.push(span.alarm);
             close(collector, span.contents);
         }
         if self.plan.every.is_none() {

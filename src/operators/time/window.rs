@@ -95,8 +95,8 @@ impl<T: Clone, E: Clone> Observable for Window<T, E> {
     }
 }
 
-/// The side of a window that is filled.
-struct Filling<T: Clone + 'static, E: Clone + 'static>(Subject<T, E>, Weak<Lease>);
+/// The side of a window that is filled, and how many values it has had.
+struct Filling<T: Clone + 'static, E: Clone + 'static>(Subject<T, E>, Weak<Lease>, usize);
 
 impl<T: Clone, E: Clone> Drop for Filling<T, E> {
     fn drop(&mut self) {
@@ -122,7 +122,7 @@ where
 
     fn open(&mut self, _: usize) -> Filling<T, E> {
         let lease = Rc::new(Cell::new(self.lease.upgrade()));
-        let filling = Filling(Subject::new(), Rc::downgrade(&lease));
+        let filling = Filling(Subject::new(), Rc::downgrade(&lease), 0);
         let window = Window(filling.0.clone().into_source(), lease, self.fork.clone());
         self.out.on_next(window.boxed());
         filling
@@ -135,6 +135,11 @@ where
     #[inline]
     fn add(window: &mut Filling<T, E>, value: T) {
         window.0.next(value);
+        window.2 += 1;
+    }
+
+    fn size(window: &Filling<T, E>) -> usize {
+        window.2
     }
 
     fn finish(&mut self, window: Filling<T, E>) {
