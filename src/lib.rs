@@ -56,8 +56,9 @@ pub mod observable;
 pub mod operators;
 pub mod prelude;
 pub mod scheduler;
-pub mod sources;
 #[cfg(not(target_family = "wasm"))]
+mod short_line;
+pub mod sources;
 mod stack;
 /// There the engine owns the call stack, and throws an exception if it overflows.
 #[cfg(target_family = "wasm")]

@@ -61,7 +61,7 @@ impl Pollers {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn lend(&self) -> (Arc<Relay>, Waker) {
         self.spare.take().unwrap_or_else(|| {
             let relay = Arc::<Relay>::default();
@@ -111,7 +111,7 @@ impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Poller<F> {
 
     // ANCHOR: lend
     /// Polls with a borrowed waker, and troubles the host for one only if the future keeps it.
-    #[inline]
+    #[inline(always)]
     fn poll_unconnected(self: &Rc<Self>) {
         let (relay, waker) = self.home.lend();
         self.poll(&waker);
@@ -128,7 +128,7 @@ impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Poller<F> {
     // ANCHOR_END: lend
 
     /// Joins the line of wake-ups from the loop's own thread, if the host is one of our loops.
-    #[inline]
+    #[inline(always)]
     fn wake_here(self: &Rc<Self>) -> bool {
         let Some(agenda) = shortcut(&*self.home.host) else {
             return false;
@@ -166,10 +166,10 @@ impl<F: FnMut(&mut Context<'_>, &Rc<dyn Task>) + 'static> Task for Poller<F> {
         if self.poll.try_borrow_mut().is_err() {
             return self.was_reentered.set(true);
         }
-        // This run may have come by another way than the wake-up that it asked for.
+        // This run may have come by another way, and then the wake-up that it asked for holds it.
         match self.turn.replace(Turn::None) {
             Turn::Microtask(_, FirstPoll::WakeUp) => return self.wake(),
-            Turn::WakeUp(ticket) => self.cancel_wake(ticket),
+            Turn::WakeUp(ticket) if Rc::strong_count(&self) > 1 => self.cancel_wake(ticket),
             _ => {}
         }
         match self.connected() {

@@ -9,7 +9,8 @@ use super::mailbox::{Mailbox, Recipient};
 use super::{note_listener, Observable, Observer};
 use crate::first_panic::FirstPanic;
 use crate::host::blame_caller;
-use crate::line::{Line, Ticket};
+use crate::line::Ticket;
+use crate::short_line::ShortLine;
 use crate::subscription::{Container, Kind, Release};
 use crate::Subscription;
 
@@ -72,7 +73,7 @@ impl<T: Clone, E: Clone> Release for Inbox<T, E> {
 }
 
 struct SubjectState<T: Clone + 'static, E: Clone + 'static> {
-    observers: Line<Box<dyn Listener<T, E>>>,
+    observers: ShortLine<Box<dyn Listener<T, E>>, 1>,
     ending: Option<Result<(), E>>,
     is_fed: bool,
     inbox: Weak<Inbox<T, E>>,
@@ -132,8 +133,8 @@ impl<T: Clone, E: Clone> SubjectState<T, E> {
         if !self.is_fed {
             return;
         }
-        (observer.part()).release_at_end(self.inbox.clone(), self.observers.next_ticket());
-        self.observers.push_back(observer);
+        let part = observer.part().clone();
+        part.release_at_end(self.inbox.clone(), self.observers.push_back(observer));
     }
 }
 
@@ -143,7 +144,7 @@ impl<T: Clone, E: Clone> Subject<T, E> {
         let inbox = Rc::new_cyclic(|inbox| {
             Mailbox::new(
                 SubjectState {
-                    observers: Line::new(),
+                    observers: ShortLine::default(),
                     ending: None,
                     is_fed: true,
                     inbox: inbox.clone(),

@@ -3,6 +3,7 @@
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::iter::successors;
+use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 use super::family::Parents;
@@ -13,10 +14,10 @@ use super::{Handle, Node, Subscription};
 use crate::first_panic::{protect, CleanUp, FirstPanic};
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
-#[derive(Default)]
 pub(crate) struct Container {
     pub(crate) flags: Flags,
-    pub(super) members: RefCell<Members>,
+    /// Dropping the container empties this, and then nothing need look at it again.
+    pub(super) members: ManuallyDrop<RefCell<Members>>,
     pub(super) parents: RefCell<Parents>,
     /// The part that it is a part of, or for a whole stream, that it was added to.
     parent: RefCell<Weak<Container>>,
@@ -54,7 +55,19 @@ impl Container {
     #[inline(always)]
     pub(super) fn new() -> Rc<Self> {
         // Unlike `Rc::new`, this allocates first, so the value is built in place and not copied.
-        Rc::new_cyclic(|_| Self::default())
+        Rc::new_cyclic(|_| Self {
+            flags: Flags::default(),
+            members: ManuallyDrop::default(),
+            parents: RefCell::new(Parents::NONE),
+            parent: RefCell::new(Weak::new()),
+            gates: OnceCell::new(),
+            watch: OnceCell::new(),
+            stream: None,
+            #[cfg(feature = "tracing")]
+            at: Cell::default(),
+            #[cfg(feature = "tracing")]
+            report: OnceCell::new(),
+        })
     }
 
     /// The container that `subscription` is a handle to. An action gets one that shares its fate.
@@ -68,7 +81,7 @@ impl Container {
 
     #[cold]
     fn standing_in_for(action: &Rc<dyn Node>) -> Rc<Self> {
-        let (container, weak) = (Rc::<Self>::default(), Rc::downgrade(action));
+        let (container, weak) = (Self::new(), Rc::downgrade(action));
         let handle = container.handle();
         handle.add_teardown(move || weak.upgrade().iter().for_each(|it| it.unsubscribe()));
         Subscription::to_action(action.clone()).adopt(handle);
@@ -85,7 +98,6 @@ impl Container {
         self.flags.closed.get()
     }
 
-    #[inline(always)]
     pub(super) fn new_part(self: &Rc<Self>) -> Rc<Self> {
         let mut part = Self::new();
         if let Some(part) = Rc::get_mut(&mut part) {

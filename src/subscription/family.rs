@@ -9,7 +9,6 @@ use crate::first_panic::FirstPanic;
 use crate::line::Ticket;
 
 /// Those that have given a container a ticket. Few have more than one.
-#[derive(Default)]
 pub(super) struct Parents {
     last: Option<Parent>,
     #[expect(clippy::box_collection, reason = "one word, where it is not used")]
@@ -20,6 +19,11 @@ pub(super) struct Parents {
 type Parent = (Weak<Container>, Ticket);
 
 impl Parents {
+    pub(super) const NONE: Self = Self {
+        last: None,
+        earlier: None,
+    };
+
     #[inline(always)]
     fn push(&mut self, parent: Parent) {
         if let Some(last) = self.last.replace(parent) {
@@ -36,12 +40,6 @@ impl Parents {
             earlier.reserve(earlier.len());
         }
         earlier.push(parent);
-    }
-
-    #[inline(always)]
-    fn pop(&mut self) -> Option<Parent> {
-        let before = self.earlier.as_mut().and_then(|earlier| earlier.pop());
-        std::mem::replace(&mut self.last, before)
     }
 
     fn iter(&self) -> impl Iterator<Item = &Parent> {
@@ -70,10 +68,8 @@ impl Container {
     }
 
     fn leave_parents(&self) {
-        let mut parents = self.parents.borrow_mut();
-        while let Some(parent) = parents.pop() {
-            leave(&parent);
-        }
+        let parents = self.parents.replace(Parents::NONE);
+        parents.iter().for_each(leave);
     }
 
     // ANCHOR: child
@@ -86,12 +82,21 @@ impl Container {
                 return newest.clone();
             }
         }
-        self.new_child()
+        self.append(self.new_part())
     }
     // ANCHOR_END: child
 
-    fn new_child(self: &Rc<Self>) -> Rc<Self> {
-        let part = self.new_part();
+    /// Like `child`, with an earlier one to use again if that can be done.
+    #[inline]
+    pub(crate) fn child_from(self: &Rc<Self>, mut earlier: Rc<Self>) -> Rc<Self> {
+        if !self.is_closed() && Rc::get_mut(&mut earlier).is_some_and(Self::reopen) {
+            return self.append(earlier);
+        }
+        drop(earlier);
+        self.child()
+    }
+
+    fn append(self: &Rc<Self>, part: Rc<Self>) -> Rc<Self> {
         if self.is_closed() {
             part.close();
         } else {
@@ -110,6 +115,7 @@ impl Container {
         }
     }
 
+    #[inline]
     fn settle(self: &Rc<Self>, part: Rc<Self>) {
         if !part.is_closed() {
             self.link(&part, part.handle());
@@ -129,7 +135,7 @@ impl Container {
     pub(super) fn push(self: &Rc<Self>, member: Member) {
         let member = ManuallyDrop::new(member); // As in `Line::push_back`.
         self.settle_newest();
-        self.members.borrow_mut().push(member);
+        (self.members.borrow_mut().line).push_back(ManuallyDrop::into_inner(member));
     }
 
     pub(super) fn adopt(self: &Rc<Self>, child: &Subscription) {
@@ -143,14 +149,15 @@ impl Container {
 
     #[inline(always)]
     fn link(self: &Rc<Self>, container: &Self, child: Subscription) {
-        let member = ManuallyDrop::new(Member::Child(child));
-        let ticket = self.members.borrow_mut().push(member);
+        let child = ManuallyDrop::new(child);
+        let line = &mut self.members.borrow_mut().line;
+        let ticket = line.push_back(Member::Child(ManuallyDrop::into_inner(child)));
         (container.parents.borrow_mut()).push((Rc::downgrade(self), ticket));
     }
 
     pub(super) fn disown(self: &Rc<Self>, child: &Self) {
         self.settle_newest();
-        for parent in child.parents.take().iter() {
+        for parent in child.parents.replace(Parents::NONE).iter() {
             match self.is(parent) {
                 true => leave(parent),
                 false => child.parents.borrow_mut().push(parent.clone()),
@@ -177,6 +184,6 @@ impl Container {
 #[inline(always)]
 fn leave((parent, ticket): &Parent) {
     if let Some(parent) = parent.upgrade().filter(|parent| !parent.is_closed()) {
-        parent.members.borrow_mut().remove(*ticket);
+        parent.members.borrow_mut().line.remove(*ticket);
     }
 }

@@ -41,7 +41,7 @@ impl Links {
     }
 
     pub(super) fn container(&self) -> &Rc<Container> {
-        self.0.get_or_init(Rc::default)
+        self.0.get_or_init(Container::new)
     }
 }
 

@@ -1,14 +1,14 @@
 //! What ends with a subscription. Members may have members of their own, and are walked with a
 //! list, never by recursion, so a chain of any depth can be cancelled or dropped on a small stack.
 
-use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
 use smallvec::SmallVec;
 
 use super::{Container, Handle, Subscription};
 use crate::first_panic::FirstPanic;
-use crate::line::{Line, Ticket};
+use crate::line::Ticket;
+use crate::short_line::ShortLine;
 use crate::stack::with_room;
 
 pub(super) enum Member {
@@ -23,80 +23,26 @@ pub(crate) trait Release: 'static {
     fn release(&self, ticket: Ticket);
 }
 
-/// In the order in which they were added. Most have so few that nothing is allocated.
+/// In the order in which they were added.
 #[derive(Default)]
 pub(super) struct Members {
-    first: Option<Member>,
-    second: Option<Member>,
-    rest: Option<Box<Line<Member>>>,
+    /// Nothing may join it while there is a `newest`.
+    pub(super) line: ShortLine<Member, 2>,
     /// The last member, if that is a part. It has no ticket, and stays here when it ends.
     pub(super) newest: Option<Rc<Container>>,
 }
 
-const FIRST: Ticket = Ticket(u64::MAX);
-const SECOND: Ticket = Ticket(u64::MAX - 1);
-
 impl Members {
-    /// There must be no `newest`.
-    #[inline(always)]
-    pub(super) fn push(&mut self, member: ManuallyDrop<Member>) -> Ticket {
-        let (slot, ticket) = match self {
-            Self {
-                first: slot @ None,
-                second: None,
-                rest: None,
-                ..
-            } => (slot, FIRST),
-            Self {
-                second: slot @ None,
-                rest: None,
-                ..
-            } => (slot, SECOND),
-            Self { rest, .. } => {
-                return rest
-                    .get_or_insert_default()
-                    .push_back(ManuallyDrop::into_inner(member))
-            }
-        };
-        slot.get_or_insert(ManuallyDrop::into_inner(member));
-        ticket
-    }
-
-    #[inline(always)]
-    pub(super) fn remove(&mut self, ticket: Ticket) -> Option<Member> {
-        match ticket {
-            FIRST => self.first.take(),
-            SECOND => self.second.take(),
-            _ => self.rest.as_mut()?.remove(ticket),
-        }
-    }
-
-    #[inline(always)]
-    fn has_later(&self) -> bool {
-        self.second.is_some() || self.rest.is_some() || self.newest.is_some()
-    }
-
     #[inline(always)]
     fn pop(&mut self) -> Option<Member> {
-        if self.first.is_some() {
-            return self.first.take();
-        }
-        if self.second.is_some() {
-            return self.second.take();
-        }
-        if self.rest.as_ref().is_some_and(|rest| !rest.is_empty()) {
-            return self.rest.as_mut()?.pop_front();
-        }
-        self.rest = None;
-        let newest = self.newest.take()?;
-        Some(Member::Child(Subscription(Handle::Part(newest))))
+        let child = |part| Member::Child(Subscription(Handle::Part(part)));
+        (self.line.pop_front()).or_else(|| self.newest.take().map(child))
     }
 
-    /// Most subscriptions hold just this: the way out of one source.
     #[inline(always)]
     fn take_lone_release(&mut self) -> Option<(Weak<dyn Release>, Ticket)> {
-        let is_lone = !self.has_later();
-        match (self.first).take_if(|first| is_lone && matches!(first, Member::Release(..))) {
+        let is_it = |it: &Member| self.newest.is_none() && matches!(it, Member::Release(..));
+        match self.line.take_lone(is_it) {
             Some(Member::Release(keeper, ticket)) => Some((keeper, ticket)),
             _ => None,
         }
@@ -110,7 +56,7 @@ impl Container {
     #[inline(always)]
     fn has_members(&self) -> bool {
         let members = self.members.borrow();
-        members.first.is_some() || members.has_later()
+        !members.line.is_bare() || members.newest.is_some()
     }
 
     /// Ends every member, although some may panic.
@@ -122,11 +68,17 @@ impl Container {
     }
 
     fn end_each(&self) {
-        let lone = self.members.borrow_mut().take_lone_release();
-        match lone {
-            Some((keeper, ticket)) => with_room(|| release(keeper, ticket)),
-            None => self.walk(Member::end),
+        if !self.end_lone_release() {
+            self.walk(Member::end);
         }
+    }
+
+    /// Most subscriptions hold just this: the way out of one source.
+    #[inline(always)]
+    fn end_lone_release(&self) -> bool {
+        let lone = self.members.borrow_mut().take_lone_release();
+        let end = |(keeper, ticket)| with_room(|| release(keeper, ticket));
+        lone.map(end).is_some()
     }
 
     #[inline(never)]
@@ -149,20 +101,22 @@ impl Member {
     /// A child is only closed. It is left on the path, for the walk to end its members.
     #[inline(always)]
     fn end(self, path: &mut Path) {
-        let mut enter = |container: &Rc<Container>| {
-            container.close();
-            if container.has_members() {
-                path.push(container.clone());
-            }
-        };
         match self {
             Self::Teardown(teardown) => teardown(),
             Self::Release(keeper, ticket) => release(keeper, ticket),
             Self::Child(child) if child.is_closed() => {}
-            Self::Child(Subscription(Handle::Part(part))) => enter(&part),
+            Self::Child(Subscription(Handle::Part(part))) => {
+                part.close();
+                if !part.end_lone_release() && part.has_members() {
+                    path.push(part);
+                }
+            }
             Self::Child(Subscription(Handle::Action(action))) => {
                 trace!(action.report_closing());
-                action.links().get().into_iter().for_each(enter);
+                if let Some(links) = action.links().get() {
+                    links.close();
+                    path.push(links.clone());
+                }
                 action.close();
             }
         }

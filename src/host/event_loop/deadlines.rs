@@ -45,6 +45,7 @@ pub(super) struct Deadlines {
     sorted: Vec<Deadline>,
     /// None is earlier than this.
     floor: Duration,
+    last_order: u64,
 }
 
 const BURST: usize = 64;
@@ -54,20 +55,17 @@ impl Deadlines {
         self.new.len() + self.heap.len() + self.sorted.len()
     }
 
-    /// Adds the deadline that was armed last.
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, deadline: Deadline) {
-        if deadline.due() != NEVER {
-            self.floor = self.floor.min(deadline.due());
-            self.new.push(deadline);
+        if deadline.due() == NEVER {
+            return;
         }
-    }
-
-    /// Adds one that was armed at any time.
-    #[inline]
-    pub(super) fn put_back(&mut self, deadline: Deadline) {
-        if deadline.due() != NEVER {
-            self.floor = self.floor.min(deadline.due());
+        self.floor = self.floor.min(deadline.due());
+        // The lists are kept in arming order, for the sake of ties.
+        if deadline.order >= self.last_order {
+            self.last_order = deadline.order;
+            self.new.push(deadline);
+        } else {
             self.heap.push(Reverse(deadline));
         }
     }
@@ -186,7 +184,7 @@ mod tests {
         assert!(!deadlines.may_be_due(secs(19)));
         assert_eq!(deadlines.new.len(), 1);
         assert!(deadlines.may_be_due(secs(20)));
-        deadlines.put_back(Deadline::new(secs(5), 2, 0));
+        deadlines.push(Deadline::new(secs(5), 2, 0));
         assert!(deadlines.may_be_due(secs(5)));
     }
 

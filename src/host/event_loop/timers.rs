@@ -85,7 +85,7 @@ impl Timers {
             // This disowns the old one.
             interval.since = at.order;
             self.sweep_if_stale();
-            self.deadlines.put_back(next);
+            self.deadlines.push(next);
             return Some(id(next.slot, at.order));
         }
         Some(timer)
@@ -157,7 +157,7 @@ impl Timers {
                 return Some(first);
             }
             self.deadlines.pop();
-            next.into_iter().for_each(|it| self.deadlines.put_back(it));
+            next.into_iter().for_each(|it| self.deadlines.push(it));
         }
     }
 
@@ -176,7 +176,7 @@ impl Timers {
         match owner(&self.intervals, &last) {
             None if self.len() >= MANY => self.free_later(task),
             None => {}
-            Some(restarted) if restarted.next != last => self.deadlines.put_back(restarted.next),
+            Some(restarted) if restarted.next != last => self.deadlines.push(restarted.next),
             Some(interval) => {
                 let due = next_tick(last.due(), interval.period, now());
                 let next = Deadline::new(due, self.next_order(), last.slot);

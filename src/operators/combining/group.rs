@@ -5,8 +5,8 @@ use std::convert::Infallible;
 use std::fmt;
 use std::rc::{Rc, Weak};
 
-use crate::line::Line;
 use crate::observable::{Fork, Observable, Observer, Subject};
+use crate::short_line::ShortLine;
 use crate::subscription::{is_any_gate_closed, Behind, Container, Kind, SLACK};
 use crate::{Subscription, SubscriptionGuard};
 
@@ -115,7 +115,7 @@ const MOST_QUEUED: usize = 128;
 /// The subscribers of one group.
 pub(super) struct Members {
     feed: Rc<Feed>,
-    parts: RefCell<Line<Weak<Container>>>,
+    parts: RefCell<ShortLine<Weak<Container>, 1>>,
 }
 
 impl Members {

@@ -88,6 +88,8 @@ pub(super) fn merge_into<R: Route<S::Item, N::Item>, S: Observable, N>(
         lost: Cell::new(0),
         depth: Cell::new(0),
         source_done: Cell::new(false),
+        ended: Cell::new(None),
+        spare: Cell::new(None),
         route: PhantomData::<R>,
     });
     let observer = stateful(
@@ -118,6 +120,10 @@ struct Merger<V, N: Observable, F, R> {
     /// How many calls of `start` are on the stack.
     depth: Cell<usize>,
     source_done: Cell<bool>,
+    /// The parts of two inner observables that have ended. The later is still held by whoever is
+    /// ending it when the next one starts, so that gets the one before.
+    ended: Cell<Option<Rc<Container>>>,
+    spare: Cell<Option<Rc<Container>>>,
     route: PhantomData<R>,
 }
 
@@ -178,7 +184,14 @@ where
     fn start(self: &Rc<Self>, value: V) {
         let depth = self.depth.replace(self.depth.get() + 1);
         self.active.set(self.active.get() + 1);
-        let part = self.out.part().child();
+        let part = match self
+            .ended
+            .take()
+            .and_then(|it| self.spare.replace(Some(it)))
+        {
+            Some(spare) => self.out.part().child_from(spare),
+            None => self.out.part().child(),
+        };
         let project = || self.project.borrow_mut()(value);
         let inner = if self.limit == usize::MAX {
             project()
@@ -208,6 +221,9 @@ where
                     // Its teardowns come before whatever takes its place.
                     part.unsubscribe();
                     merger.active.set(merger.active.get() - 1);
+                    if merger.depth.get() == 0 {
+                        merger.ended.set(Some(part.clone()));
+                    }
                 }
                 merger.carry_on(ending);
             },
