@@ -13,7 +13,7 @@ struct Progress {
 }
 
 fn primes_in(chunk: u64) -> usize {
-    let is_prime = |n: &u64| *n > 1 && (2..=n.isqrt()).all(|divisor| n % divisor != 0);
+    let is_prime = |n: &u64| *n > 1 && (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
     let numbers = chunk * CHUNK..(chunk + 1) * CHUNK;
     numbers.filter(is_prime).count()
 }

@@ -83,7 +83,7 @@ fn soak(operations: u32) -> u64 {
             let delay = Duration::from_secs([0, 0, 1, 1_000_000][random.usize(0..4)]);
             let index = random.usize(0..100);
             match actions.get(index) {
-                Some(action) if turn % 3 == 0 => action.unsubscribe(),
+                Some(action) if turn.is_multiple_of(3) => action.unsubscribe(),
                 Some(action) if !action.is_closed() => action.schedule_after(delay, turn),
                 _ => {
                     let action = schedulers[index % 4].schedule_with(delay, turn, |_, _| {});

@@ -19,7 +19,7 @@ use crate::{Subscription, SubscriptionGuard};
 /// How many values may queue for one subscriber while another has room.
 const MOST_QUEUED: usize = 1024;
 
-type Parts = SmallVec<[Rc<Container>; 4]>;
+type Parts = SmallVec<Rc<Container>, 4>;
 
 pub(crate) struct Fork {
     /// On the part that the source was given.
@@ -210,7 +210,7 @@ impl Fork {
     }
 
     /// A copy, since branches may come and go while we are at it.
-    fn branches(&self) -> SmallVec<[Rc<Branch>; 4]> {
+    fn branches(&self) -> SmallVec<Rc<Branch>, 4> {
         let mut copy = SmallVec::new();
         (self.branches.borrow_mut()).for_each_mut(|branch| copy.push(branch.clone()));
         copy

@@ -50,7 +50,7 @@ impl Members {
 }
 
 /// The containers that a walk has entered and not finished, innermost last.
-type Path = SmallVec<[Rc<Container>; 8]>;
+type Path = SmallVec<Rc<Container>, 8>;
 
 impl Container {
     #[inline(always)]

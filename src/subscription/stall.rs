@@ -51,7 +51,7 @@ impl Container {
 /// The watched parts between one paused source and its gate.
 #[derive(Default)]
 #[must_use = "the parts count as stalled until `end` is called"]
-pub(crate) struct Stall(SmallVec<[Rc<Container>; 1]>);
+pub(crate) struct Stall(SmallVec<Rc<Container>, 1>);
 
 impl Stall {
     /// An operator beyond the gate is not told: it waits for a slow consumer, as it would in RxJS.

@@ -79,7 +79,7 @@ impl Pen {
 
     fn wait_until(&mut self, time: Duration) {
         let gap = time.saturating_sub(self.time);
-        let whole_frames = gap.as_nanos() % FRAME.as_nanos() == 0;
+        let whole_frames = gap.as_nanos().is_multiple_of(FRAME.as_nanos());
         if whole_frames && gap.as_millis() <= MOST_DASHES {
             return self.write(&"-".repeat(gap.as_millis() as usize), gap);
         }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 /// Wakers that were taken under a lock.
 #[must_use]
-pub(super) struct Wakers(pub(super) SmallVec<[Waker; 2]>);
+pub(super) struct Wakers(pub(super) SmallVec<Waker, 2>);
 
 impl Wakers {
     /// Releases the lock first, since a waker may do anything.

@@ -171,8 +171,7 @@ fn signature(signature: &Signature) -> String {
     let mut signature = signature.clone();
     for input in &mut signature.inputs {
         match input {
-            FnArg::Receiver(it) if it.reference.is_none() => it.mutability = None,
-            FnArg::Receiver(_) => {}
+            FnArg::Receiver(it) => it.mutability = None,
             FnArg::Typed(it) => {
                 if let syn::Pat::Ident(name) = &mut *it.pat {
                     name.mutability = None;
@@ -243,7 +242,7 @@ fn interface(it: &syn::ItemTrait) -> Vec<String> {
 
 fn implementation(it: &syn::ItemImpl) -> Vec<String> {
     let (generics, bounds, ty) = (&it.generics, &it.generics.where_clause, &it.self_ty);
-    let path = it.trait_.as_ref().map(|(_, path, _)| quote!(#path for));
+    let path = it.trait_.as_ref().map(|(path, _)| quote!(#path for));
     let head = text(quote!(impl #generics #path #ty #bounds));
     let members = it.items.iter().filter_map(|member| match member {
         ImplItem::Fn(it) if is_public(&it.vis) => {

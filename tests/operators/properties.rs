@@ -471,7 +471,7 @@ fn run_program(seed: u64) -> u64 {
             listener.subscription.take();
         }
     };
-    let walks_away = seed % 3 == 0;
+    let walks_away = seed.is_multiple_of(3);
     if walks_away {
         // Nobody unsubscribes. The subjects end, since pipelines here hold handles to them.
         world.fuel.set(0);

@@ -83,13 +83,13 @@ fn lay_out(folder: &Path, artifacts: &[Artifact]) -> Result<()> {
     let mut members = BTreeSet::new();
     for (index, artifact) in artifacts.iter().enumerate() {
         let name = &artifact.target.name;
-        let file = &artifact.filenames[0];
-        let extension = file.extension().unwrap_or_default().to_string_lossy();
-        let prefix = if extension == "dll" { "" } else { "lib" };
-        fs::hard_link(
-            file,
-            folder.join(format!("deps/{prefix}{name}-{index}.{extension}")),
-        )?;
+        // An rlib leaves its metadata to the rmeta beside it.
+        for file in &artifact.filenames {
+            let extension = file.extension().unwrap_or_default().to_string_lossy();
+            let prefix = if extension == "dll" { "" } else { "lib" };
+            let link = format!("deps/{prefix}{name}-{index}.{extension}");
+            fs::hard_link(file, folder.join(link))?;
+        }
         write(
             &folder.join(format!(".fingerprint/{name}-{index}/lib-{name}.json")),
             "{}",

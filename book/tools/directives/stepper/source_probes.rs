@@ -25,7 +25,7 @@ pub fn owner(block: &ItemImpl) -> Option<String> {
         Type::Path(it) if !(block.generics.type_params()).any(|p| it.path.is_ident(&p.ident)) => {
             &it.path
         }
-        _ => &block.trait_.as_ref()?.1,
+        _ => &block.trait_.as_ref()?.0,
     };
     Some(path.segments.last()?.ident.to_string())
 }
