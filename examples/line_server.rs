@@ -3,12 +3,12 @@
 //! With no argument it talks to two clients of its own and stops. Given a port, it serves until
 //! it is interrupted: `cargo run --example line_server 7878`, then `nc 127.0.0.1 7878`.
 
-use futures_lite::{stream, Stream, StreamExt};
+use futures_lite::{Stream, StreamExt, stream};
 use rx_scheduler::futures::{from_try_future, from_try_stream};
 use rx_scheduler::{host::TokioLoop, prelude::*};
 use std::{error::Error, io, net::Ipv4Addr, time::Duration};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::net::{tcp::OwnedReadHalf, TcpListener, TcpStream};
+use tokio::net::{TcpListener, TcpStream, tcp::OwnedReadHalf};
 
 const WINDOW: Duration = Duration::from_millis(100);
 const LONGEST_LINE: u64 = 1024;

@@ -141,7 +141,7 @@ impl Scheduler for Priority {
 
 #[cfg(test)]
 mod tests {
-    use std::panic::{catch_unwind, AssertUnwindSafe};
+    use std::panic::{AssertUnwindSafe, catch_unwind};
 
     use rx_scheduler::testing::marbles;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::iter::once_with;
-use std::mem::{forget, ManuallyDrop};
+use std::mem::{ManuallyDrop, forget};
 
 /// Names one entry of a [`Line`]. Later entries have larger tickets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -5,8 +5,8 @@ pub use crate::observable::{
     BehaviorSubject, BoxObservable, Observable, Observer, ReplaySubject, Subject, Subscriber,
 };
 pub use crate::operators::{
-    combine_latest, concat, fork_join, merge, race, zip, BacklogError, BasicOperators,
-    CombiningOperators, RecoveryOperators, SchedulingOperators, TimeOperators, TimeoutError,
+    BacklogError, BasicOperators, CombiningOperators, RecoveryOperators, SchedulingOperators,
+    TimeOperators, TimeoutError, combine_latest, concat, fork_join, merge, race, zip,
 };
 pub use crate::scheduler::{Action, AnimationFrame, Asap, Async, Queue, Scheduler};
 pub use crate::sources::{

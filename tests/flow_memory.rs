@@ -7,12 +7,12 @@ use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
-use futures_lite::{stream, StreamExt};
+use futures_lite::{StreamExt, stream};
 use peak_alloc::PeakAlloc;
 use rx_scheduler::futures::from_stream;
 use rx_scheduler::observable::OnceObservable;
 use rx_scheduler::prelude::*;
-use rx_scheduler::threads::{channel, Pool};
+use rx_scheduler::threads::{Pool, channel};
 
 #[global_allocator]
 static MEMORY: PeakAlloc = PeakAlloc;

@@ -39,7 +39,9 @@ fn a_pending_action_is_one_allocation_and_at_most_96_bytes() {
         );
         let frame = cost_when_pending(AnimationFrame, Duration::ZERO, count);
         let timer = cost_when_pending(Async, Duration::from_secs(1), count);
-        println!("{count} pending, (allocations, bytes) each: queue {queue:.2?}, asap {asap:.2?}, frame {frame:.2?}, timer {timer:.2?}");
+        println!(
+            "{count} pending, (allocations, bytes) each: queue {queue:.2?}, asap {asap:.2?}, frame {frame:.2?}, timer {timer:.2?}"
+        );
         for (allocations, bytes) in [queue, asap, frame] {
             assert!(allocations < 1.01 && bytes <= 96.0);
         }

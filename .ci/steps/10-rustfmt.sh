@@ -2,4 +2,4 @@
 source .ci/lib.sh
 
 # By file, since `cargo fmt` misses the book's programs and modules that a macro declares.
-files '*.rs' | xargs -0 rustfmt --check --edition 2021
+files '*.rs' | xargs -0 rustfmt --check --edition 2024

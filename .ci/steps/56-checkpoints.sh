@@ -8,7 +8,7 @@ mapfile -t pages < <(grep -lE '^```(rust,new|rust,append|diff,change)=' book/src
 for page in "${pages[@]}"; do
   chapter=$(basename "$page" .md)
   cargo xtask checkpoint "$chapter" "$scratch/$chapter"
-  rustfmt --check --edition 2021 "$scratch/$chapter/src/lib.rs"
+  rustfmt --check --edition 2024 "$scratch/$chapter/src/lib.rs"
   cargo clippy --quiet --manifest-path "$scratch/$chapter/Cargo.toml" -- -D warnings
 done
 cargo xtask check delay "$scratch/delay"

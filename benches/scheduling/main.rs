@@ -5,7 +5,7 @@ mod workloads;
 
 use std::time::Duration;
 
-use criterion::{criterion_group, criterion_main, BenchmarkId, Criterion, Throughput};
+use criterion::{BenchmarkId, Criterion, Throughput, criterion_group, criterion_main};
 
 fn every_workload(criterion: &mut Criterion) {
     for workload in workloads::all() {

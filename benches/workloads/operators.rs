@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use rx_scheduler::prelude::*;
 
 use super::schedulers::on_virtual_time;
-use super::{hit, in_burst, scattered, Workload, MS, SUBSCRIBERS};
+use super::{MS, SUBSCRIBERS, Workload, hit, in_burst, scattered};
 
 /// Each line is `name: callbacks for n, |n| pipeline;`, and makes two workloads.
 macro_rules! pipelines {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::library::prelude::*;
-use super::{hit, key, random, scattered, Run, Workload, IDLE, KEYS};
+use super::{IDLE, KEYS, Run, Workload, hit, key, random, scattered};
 
 pub const fn each_runs(name: &'static str, prepare: fn() -> Run) -> Workload {
     Workload {

@@ -3,14 +3,14 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 use html_escape::encode_text;
 use mdbook_preprocessor::book::Book;
 use regex::Regex;
 use walkdir::WalkDir;
 
-use crate::directives::annotated;
 use crate::Workspace;
+use crate::directives::annotated;
 
 const HEADING: &str = r#"<div class="main-heading">"#;
 
@@ -48,7 +48,10 @@ pub fn add(workspace: &Workspace, book: &Book, site: &Path) -> Result<()> {
             let page = annotated::address(workspace, &format!("src/{}", &file[1]), None)?;
             links.extend(page.map(|page| link(&page, "Annotated source")));
         }
-        let bar = format!("<div class=\"docblock\" id=\"book-links\" style=\"margin: 0\"><p>{}</p></div>{HEADING}", links.join(" · "));
+        let bar = format!(
+            "<div class=\"docblock\" id=\"book-links\" style=\"margin: 0\"><p>{}</p></div>{HEADING}",
+            links.join(" · ")
+        );
         changed += usize::from(html.contains(HEADING));
         fs::write(entry.path(), html.replacen(HEADING, &bar, 1))?;
     }

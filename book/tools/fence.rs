@@ -1,6 +1,6 @@
 //! What the tags on a hand-written code block mean.
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use html_escape::encode_text;
 use steps::Step;
 

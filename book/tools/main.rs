@@ -3,9 +3,9 @@
 use std::{env, io, path::PathBuf};
 
 use anyhow::Result;
-use book::{programs::skeptic, repository, site, Rx, Workspace};
+use book::{Rx, Workspace, programs::skeptic, repository, site};
 use clap::Parser;
-use mdbook_preprocessor::{parse_input, Preprocessor};
+use mdbook_preprocessor::{Preprocessor, parse_input};
 
 /// Builds the book.
 #[derive(Parser)]

@@ -3,16 +3,16 @@
 use std::path::Path;
 use std::sync::LazyLock;
 
-use anyhow::{bail, ensure, Context, Error, Result};
+use anyhow::{Context, Error, Result, bail, ensure};
 use regex::Regex;
 use steps::{Checkpoint, Sources};
 
 use crate::directives::{self, stepper::Stepper};
 use crate::fence::{Fence, RunsOn};
 use crate::markdown::{labelled, line_at, relabelled};
-use crate::pieces::{pieces, Piece};
+use crate::pieces::{Piece, pieces};
 use crate::programs::Ending;
-use crate::{step, twin, Workspace};
+use crate::{Workspace, step, twin};
 
 static DIRECTIVE: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?m)^([ >]*)\{\{#(\w+)(.*)\}\} *$").unwrap());

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 use mdbook_preprocessor::book::Book;
 use mdbook_preprocessor::{Preprocessor, PreprocessorContext};
 
-use crate::page::Page;
 use crate::Workspace;
+use crate::page::Page;
 
 /// Expands directives and `api:` links in every chapter.
 pub struct Rx(pub Arc<Workspace>);

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 use html_escape::encode_double_quoted_attribute;
 use regex::Regex;
 use serde::Serialize;

@@ -11,7 +11,7 @@ use mdbook_preprocessor::book::Book;
 use mdbook_renderer::{RenderContext, Renderer};
 use walkdir::WalkDir;
 
-use crate::{backlinks, cargo, search, Rx, Workspace};
+use crate::{Rx, Workspace, backlinks, cargo, search};
 
 const MERMAID: &str = "mermaid.min.js";
 

@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 use proc_macro2::TokenStream;
 use regex::Regex;
 
-use crate::workspace::{read, Workspace};
+use crate::workspace::{Workspace, read};
 
 static MARKER: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"^\s*(?://|#|/\*)\s*(ANCHOR|ANCHOR_END):\s*([\w-]+)").unwrap());

@@ -7,9 +7,9 @@ use html_escape::encode_text;
 use regex::Regex;
 use steps::{Edit, Sources};
 
+use crate::Workspace;
 use crate::directives::annotated;
 use crate::markdown::{fenced, labelled};
-use crate::Workspace;
 
 /// How many lines that are not blank stand on either side of an edit.
 const ABOVE: usize = 3;

@@ -2,13 +2,13 @@
 
 use std::sync::LazyLock;
 
-use anyhow::{anyhow, ensure, Result};
+use anyhow::{Result, anyhow, ensure};
 use pretty_assertions::StrComparison;
 use recorder::Recording;
 use regex::Regex;
 
-use crate::directives::stepper;
 use crate::Workspace;
+use crate::directives::stepper;
 
 /// Fails if the playground would refuse `text`.
 pub fn link(text: &str) -> Result<String> {

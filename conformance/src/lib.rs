@@ -10,9 +10,9 @@ pub mod streams;
 mod watcher;
 mod world;
 
-pub use budget::{TooLong, CALLBACK_LIMIT};
+pub use budget::{CALLBACK_LIMIT, TooLong};
 pub use conformance_core::{
-    cases, Case, Handle, Kind, Millis, Program, Step, Steps, Work, CASE_FILES,
+    CASE_FILES, Case, Handle, Kind, Millis, Program, Step, Steps, Work, cases,
 };
 pub use schedulers::{Library, Schedulers};
 pub use watcher::Watcher;

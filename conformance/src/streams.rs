@@ -10,7 +10,7 @@ use rx_scheduler::host;
 use rx_scheduler::observable::Notification;
 use rx_scheduler::operators::{self, BackOff};
 use rx_scheduler::prelude::*;
-use serde_json::{json, Value};
+use serde_json::{Value, json};
 
 use crate::budget::Cost;
 use crate::world::World;
@@ -310,7 +310,7 @@ fn rationed(source: Stream, world: &World) -> Stream {
 }
 
 /// The values, for as long as the budget lasts: nested synchronous sources multiply.
-fn metered(values: &Rc<[Value]>, world: &World) -> impl Iterator<Item = Value> + Clone + 'static {
+fn metered(values: &Rc<[Value]>, world: &World) -> impl Iterator<Item = Value> + Clone + use<> {
     let (values, budget) = (values.clone(), world.budget.clone());
     (0..values.len())
         .map_while(move |index| budget.spend(Cost::Value).then(|| values[index].clone()))

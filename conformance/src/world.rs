@@ -12,10 +12,10 @@ use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::AnyScheduler;
 use serde_json::Value;
 
-use crate::budget::{weight, Budget, Cost, SUBSCRIBING};
+use crate::budget::{Budget, Cost, SUBSCRIBING, weight};
 use crate::streams::{self, Pipeline, Stream};
+use crate::{CALLBACK_LIMIT, Watcher};
 use crate::{Handle, Kind, Millis, Program, Schedulers, Step, TooLong, Work};
-use crate::{Watcher, CALLBACK_LIMIT};
 
 /// Runs `program` on `schedulers` and returns its trace.
 ///

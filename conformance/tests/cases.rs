@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
 
-use conformance::{cases, run, run_within, Kind, Library, Program, Schedulers, TooLong};
+use conformance::{Kind, Library, Program, Schedulers, TooLong, cases, run, run_within};
 use pretty_assertions::assert_eq;
 use rx_scheduler::scheduler::AnyScheduler;
 

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use wasm_bindgen::prelude::*;
 
-use super::{on_panic, CleanUp};
+use super::{CleanUp, on_panic};
 
 #[wasm_bindgen]
 extern "C" {

@@ -5,7 +5,7 @@ pub(crate) use std::panic::{catch_unwind, resume_unwind};
 use std::rc::Rc;
 pub(super) use std::thread::panicking;
 
-use super::{on_panic, CleanUp};
+use super::{CleanUp, on_panic};
 
 pub(super) type Panic = Box<dyn Any + Send>;
 

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 
 use super::from::{FromFuture, Sort};
 use crate::observable::{Observable, Observer};
-use crate::operators::{checked_limit, CombiningOperators};
-use crate::{host, Subscription};
+use crate::operators::{CombiningOperators, checked_limit};
+use crate::{Subscription, host};
 
 /// How a call's output becomes a value or an error of the stream: [`Plain`] or [`Try`].
 pub trait Outcome<Output, E>: 'static {

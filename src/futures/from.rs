@@ -8,11 +8,11 @@ use std::task::{Context, Poll};
 
 use futures_core::Stream;
 
-use crate::host::{poll_on_host, FirstPoll};
-use crate::observable::{end, on_behalf_of, shares_once, Guarded, Observable, Observer};
-use crate::sources::{pump, Pull, Pulled};
-use crate::subscription::Container;
 use crate::Subscription;
+use crate::host::{FirstPoll, poll_on_host};
+use crate::observable::{Guarded, Observable, Observer, end, on_behalf_of, shares_once};
+use crate::sources::{Pull, Pulled, pump};
+use crate::subscription::Container;
 
 /// Polls `future` on the current host, sends its output and completes.
 ///

@@ -44,7 +44,7 @@ use crate::operators::BasicOperators;
 pub use calls::{MergeMapAsync, Plain, SwitchMapAsync, Try};
 pub use error::AwaitError;
 pub use from::{
-    from_future, from_stream, from_try_future, from_try_stream, FromFuture, FromStream,
+    FromFuture, FromStream, from_future, from_stream, from_try_future, from_try_stream,
 };
 use into::Keep;
 pub use into::{IntoStream, Value};

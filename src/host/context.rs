@@ -5,12 +5,12 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::fmt;
 use std::iter::{from_fn, successors};
-use std::mem::{replace, ManuallyDrop};
+use std::mem::{ManuallyDrop, replace};
 use std::rc::{Rc, Weak};
 
 use super::local::OWNER;
-use super::{no_host, Host, NO_HOST};
-use crate::first_panic::{with_guard, FirstPanic};
+use super::{Host, NO_HOST, no_host};
+use crate::first_panic::{FirstPanic, with_guard};
 use crate::line::Line;
 use crate::subscription::Container;
 

@@ -2,12 +2,12 @@
 
 use std::rc::{Rc, Weak};
 
-use super::context::{self, Context, Entered, Life};
 use super::Task;
-use crate::first_panic::{on_panic, with_guard, FirstPanic};
+use super::context::{self, Context, Entered, Life};
+use crate::Subscription;
+use crate::first_panic::{FirstPanic, on_panic, with_guard};
 use crate::line::Ticket;
 use crate::subscription::{Container, Node};
-use crate::Subscription;
 
 /// The host that was current when this was made, if there was one.
 #[derive(Clone, Default)]
@@ -85,7 +85,7 @@ impl Drop for Tie {
     #[inline]
     fn drop(&mut self) {
         let is_going = |home: &Rc<Context>| home.latest().life.get() == Life::ShuttingDown;
-        if !self.0.is_closed() && self.1 .0.as_ref().is_some_and(is_going) {
+        if !self.0.is_closed() && self.1.0.as_ref().is_some_and(is_going) {
             let mut failure = FirstPanic::default();
             failure.catch(|| self.0.end_stream());
             failure.resume_unless_unwinding();

@@ -43,29 +43,29 @@ use std::time::Duration;
 use crate::Subscription;
 pub(crate) use blocking::block_until;
 #[cfg(feature = "threads")]
-pub(crate) use blocking::{this_thread, HELP};
-pub use context::{current, try_current, HostContext};
+pub(crate) use blocking::{HELP, this_thread};
+pub use context::{HostContext, current, try_current};
 pub use delegate::Delegate;
 #[cfg(feature = "threads")]
 pub(crate) use errands::{Awaiting, Leaver, Leaving};
 pub(crate) use errands::{AwaitingReader, Errands};
 #[cfg(feature = "tokio")]
 pub use event_loop::TokioLoop;
-pub(crate) use event_loop::{restart_interval, shortcut, Agenda, Moment};
+pub(crate) use event_loop::{Agenda, Moment, restart_interval, shortcut};
 pub use event_loop::{DrivenLoop, EventLoop};
 pub(crate) use home::{
-    abandon, depend_on_host, end_with_host, has_shut_down, is_running, Home, Tie,
+    Home, Tie, abandon, depend_on_host, end_with_host, has_shut_down, is_running,
 };
 #[cfg(all(
     feature = "browser",
     any(target_family = "wasm", all(doc, not(doctest)))
 ))]
 pub use install::install_browser;
-pub use local::{local, Local};
-pub(crate) use missing::{blame_caller, no_host, NO_HOST};
+pub use local::{Local, local};
+pub(crate) use missing::{NO_HOST, blame_caller, no_host};
 pub use once::{queue_microtask, request_frame, set_timeout};
 #[cfg(any(feature = "futures", feature = "threads"))]
-pub(crate) use polling::{poll_on_host, FirstPoll};
+pub(crate) use polling::{FirstPoll, poll_on_host};
 #[cfg(feature = "futures")]
 pub(crate) use stand_in::StandIn;
 

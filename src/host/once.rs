@@ -5,10 +5,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::home::abandon_with;
-use super::{current, Host, Task};
+use super::{Host, Task, current};
+use crate::Subscription;
 use crate::first_panic::with_guard;
 use crate::subscription::Container;
-use crate::Subscription;
 
 /// Runs `work` once after `delay`.
 ///

@@ -2,12 +2,12 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
-use std::sync::atomic::{fence, Ordering::Acquire};
+use std::sync::atomic::{Ordering::Acquire, fence};
 use std::sync::{Arc, Weak};
 use std::task::{Context, Waker};
 
 use super::relay::Relay;
-use super::{current, local, shortcut, Host, Local, MicrotaskId, Task};
+use super::{Host, Local, MicrotaskId, Task, current, local, shortcut};
 use crate::line::Ticket;
 use crate::subscription::{Container, Release};
 

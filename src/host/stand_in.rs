@@ -11,9 +11,9 @@ use std::task::Waker;
 use std::time::Duration;
 
 use super::context::{self, Context, Entered, Life};
-use super::{end_with_host, no_host, FrameId, Host, MicrotaskId, Task, TimerId, NO_HOST};
-use crate::first_panic::with_guard;
+use super::{FrameId, Host, MicrotaskId, NO_HOST, Task, TimerId, end_with_host, no_host};
 use crate::Subscription;
+use crate::first_panic::with_guard;
 
 pub(crate) struct StandIn {
     role: Rc<Role>,

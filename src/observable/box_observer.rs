@@ -1,6 +1,6 @@
 //! An observer with its type erased.
 
-use super::{end, Observer};
+use super::{Observer, end};
 
 /// Any observer, behind one type.
 pub(crate) struct BoxObserver<T, E>(Box<dyn Erased<T, E>>);

@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::rc::Rc;
 
 use super::{Observable, Observer, Plan};
-use crate::stack::with_room;
 use crate::Subscription;
+use crate::stack::with_room;
 
 /// Any `Clone` pipeline, behind one type. Made by [`Observable::boxed`].
 #[must_use = "an observable does nothing until it is subscribed to"]

@@ -13,7 +13,7 @@ use crate::first_panic::FirstPanic;
 use crate::host::{self, queue_microtask};
 use crate::line::Line;
 use crate::stack::with_room;
-use crate::subscription::{is_any_gate_closed, Behind, Container, Gate, Kind, Spot, Stall};
+use crate::subscription::{Behind, Container, Gate, Kind, Spot, Stall, is_any_gate_closed};
 use crate::{Subscription, SubscriptionGuard};
 
 /// How many values may queue for one subscriber while another has room.

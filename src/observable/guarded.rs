@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
-use super::{end, Observer};
+use super::{Observer, end};
+use crate::Subscription;
 use crate::host::Tie;
 use crate::subscription::Container;
-use crate::Subscription;
 
 /// An observer that gets nothing once its subscription has closed, closes it after an ending,
 /// and ends its whole stream on a panic. Every source sends through one.

@@ -24,9 +24,9 @@ mod waiter;
 
 use std::convert::Infallible;
 
+use crate::Subscription;
 use crate::host::blame_caller;
 use crate::stack::deeper;
-use crate::Subscription;
 pub(crate) use box_observer::BoxObserver;
 pub use boxed::{BoxObservable, OnceObservable};
 pub(crate) use fork::Fork;
@@ -34,14 +34,14 @@ pub use guarded::Guarded;
 pub(crate) use handover::Handover;
 pub(crate) use listening::{note_listener, on_behalf_of};
 pub(crate) use mailbox::{Mailbox, Recipient};
-pub use observer::{end, forward, observer, stateful, Notification, Observer};
+pub use observer::{Notification, Observer, end, forward, observer, stateful};
 #[cfg(feature = "threads")]
 pub(crate) use pace::LAP;
 pub(crate) use pace::{Pace, RUN_AHEAD};
 pub(crate) use plan::{List, Plan, Shape, Source};
 pub use replay::{BehaviorSubject, ReplaySubject};
-pub(crate) use reusable::shares_once;
 pub use reusable::Reusable;
+pub(crate) use reusable::shares_once;
 pub use subject::Subject;
 #[cfg(feature = "tracing")]
 pub(crate) use subscribed_at::SubscribedAt;

@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 
 use super::Waiter;
-use crate::subscription::{is_any_gate_closed, Behind, Container, Kind};
+use crate::subscription::{Behind, Container, Kind, is_any_gate_closed};
 
 /// How many values an iterator sends, or how many sources a list starts, before it heeds a gate.
 /// So a small program runs just as it does in RxJS, where nothing pauses.

@@ -6,8 +6,8 @@
 
 use super::sequence::Sequence;
 use super::{BoxObserver, Observable, Observer, OnceObservable};
-use crate::stack::{deeper, with_room};
 use crate::Subscription;
+use crate::stack::{deeper, with_room};
 
 /// What subscribing to an [`Observable`] comes to. It is sealed, since users cannot name it.
 pub struct Plan<T, E>(pub(crate) Shape<T, E>);

@@ -7,10 +7,10 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{end, Observable, Observer, Subject, Subscriber};
-use crate::host::{blame_caller, Home};
-use crate::scheduler::{Async, Scheduler};
+use super::{Observable, Observer, Subject, Subscriber, end};
 use crate::Subscription;
+use crate::host::{Home, blame_caller};
+use crate::scheduler::{Async, Scheduler};
 
 /// A [`Subject`] that first sends a new subscriber the values that it has missed, even after it
 /// has ended.

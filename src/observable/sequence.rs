@@ -3,9 +3,9 @@
 use std::mem::take;
 
 use super::plan::{List, Shape, Source};
-use super::{stateful, Guarded, Handover, Observable, Observer, OnceObservable, Pace};
-use crate::subscription::{Container, Kind};
+use super::{Guarded, Handover, Observable, Observer, OnceObservable, Pace, stateful};
 use crate::Subscription;
+use crate::subscription::{Container, Kind};
 
 /// How many sources may start, each inside the completion of the one before.
 const MAX_DEPTH: usize = 16;

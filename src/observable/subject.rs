@@ -4,15 +4,15 @@ use std::convert::Infallible;
 use std::fmt;
 use std::rc::{Rc, Weak};
 
-use super::guarded::{pushable, Listener};
+use super::guarded::{Listener, pushable};
 use super::mailbox::{Mailbox, Recipient};
-use super::{note_listener, Observable, Observer};
+use super::{Observable, Observer, note_listener};
+use crate::Subscription;
 use crate::first_panic::FirstPanic;
 use crate::host::blame_caller;
 use crate::line::Ticket;
 use crate::short_line::ShortLine;
 use crate::subscription::{Container, Kind, Release};
-use crate::Subscription;
 
 /// An observable that is fed by hand. Each subscriber gets the values pushed after it joined.
 ///

@@ -1,6 +1,6 @@
 use super::{Observable, Observer};
-use crate::trace::fields::At;
 use crate::Subscription;
+use crate::trace::fields::At;
 
 /// Carries the user's line to where the library subscribes for them, later or on another thread.
 pub(crate) struct SubscribedAt<S>(pub(crate) S, pub(crate) At);

@@ -7,11 +7,11 @@ use std::rc::Rc;
 
 use super::guarded::pushable;
 use super::mailbox::{Mailbox, Recipient};
-use super::{end, Notification, Observer};
+use super::{Notification, Observer, end};
+use crate::Subscription;
 use crate::host::blame_caller;
 use crate::line::Ticket;
 use crate::subscription::{Container, Gate, Release};
-use crate::Subscription;
 
 /// A handle to one observer, which timers and other callbacks can share by cloning it.
 ///

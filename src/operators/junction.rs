@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::observable::{Observable, Observer, Subscriber};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber};
 
 /// Fails as soon as any input fails, and completes when the last one has.
 pub(crate) struct Junction<T: 'static, E: 'static> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 #[cfg(feature = "tracing")]
 use super::report;
 use super::{Action, Place, Policy};
-use crate::first_panic::{protect, CleanUp};
+use crate::first_panic::{CleanUp, protect};
 use crate::host::{self, Task, TimerId};
 use crate::subscription::{Links, Node};
 

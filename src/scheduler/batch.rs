@@ -5,7 +5,7 @@ use std::iter::from_fn;
 use std::rc::{Rc, Weak};
 
 use super::{Line, OnFailure, Place, Policy, Ticket};
-use crate::first_panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+use crate::first_panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use crate::host::{Host, Task};
 
 /// How a [`Batch`] gets a place of its own to wait, in one of the host's lists.

@@ -4,8 +4,8 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::action::{Body, Reschedule};
 use super::Policy;
+use super::action::{Body, Reschedule};
 use crate::Subscription;
 
 /// Work that can be scheduled again and again, each time with a state of type `S`.

@@ -30,17 +30,17 @@ use std::time::Duration;
 
 pub use crate::first_panic::FirstPanic;
 pub use crate::line::{Line, Ticket};
-use crate::{host, Subscription};
+use crate::{Subscription, host};
 pub use animation_frame::AnimationFrame;
 pub use any::AnyScheduler;
 pub use asap::Asap;
+pub use r#async::{Async, Intervals};
 pub use batch::{Batch, HostRequest};
 pub use failure::{CancelBatch, OnFailure};
 pub use handle::Action;
 pub(crate) use once::Once;
 pub use policy::{Place, Policy};
 pub use queue::{Queue, Trampoline};
-pub use r#async::{Async, Intervals};
 
 /// Decides when work runs.
 ///

@@ -8,7 +8,7 @@ use std::time::Duration;
 #[cfg(feature = "tracing")]
 use super::report;
 use super::{Place, Policy};
-use crate::first_panic::{protect, CleanUp};
+use crate::first_panic::{CleanUp, protect};
 use crate::host::{self, Task};
 use crate::subscription::{Links, Node};
 

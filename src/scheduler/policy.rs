@@ -4,7 +4,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::Ticket;
-use crate::host::{no_host, Host, Task, TimerId};
+use crate::host::{Host, Task, TimerId, no_host};
 
 // ANCHOR: policy
 /// Where undelayed work waits, and when it is executed. Delays never reach a policy.

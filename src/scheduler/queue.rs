@@ -5,7 +5,7 @@ use std::iter::from_fn;
 use std::rc::Rc;
 
 use super::{Line, OnFailure, Place, Policy, Scheduler, Ticket};
-use crate::first_panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+use crate::first_panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use crate::host::{self, Host, Local, Task};
 
 /// Runs work at once, unless queue work is already running: then it waits in line.

@@ -3,9 +3,9 @@ use std::convert::Infallible;
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::Subscription;
 use crate::host::{self, Local};
 use crate::observable::{Guarded, Observable, Observer};
-use crate::Subscription;
 
 /// Sends the time in every frame. It asks the host for frames itself, and uses no scheduler.
 ///

@@ -1,8 +1,8 @@
 use std::marker::PhantomData;
 
-use crate::observable::{forward, note_listener, Observable, Observer, Subscriber};
-use crate::subscription::{is_any_gate_closed, Container};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, forward, note_listener};
+use crate::subscription::{Container, is_any_gate_closed};
 
 /// Makes an observable that calls `start` when it is subscribed to.
 ///

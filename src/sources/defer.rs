@@ -1,5 +1,5 @@
-use crate::observable::{Observable, Observer, OnceObservable, Plan, Shape};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, OnceObservable, Plan, Shape};
 
 /// Calls `make` when it is subscribed to, and subscribes to the result.
 ///

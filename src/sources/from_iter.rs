@@ -1,9 +1,9 @@
 use std::convert::Infallible;
 use std::rc::Rc;
 
+use crate::Subscription;
 use crate::observable::{Guarded, Observable, Observer, Pace, Waiter};
 use crate::subscription::{Container, Kind};
-use crate::Subscription;
 
 /// Sends the values of an array while it is being subscribed to, then completes.
 ///

@@ -10,13 +10,13 @@ mod scheduled;
 mod silent;
 mod timer;
 
-pub use animation_frames::{animation_frames, AnimationFrames, Frame};
-pub use create::{create, Create};
-pub use defer::{defer, Defer};
-pub use from_iter::{from_iter, of, FromIter};
+pub use animation_frames::{AnimationFrames, Frame, animation_frames};
+pub use create::{Create, create};
+pub use defer::{Defer, defer};
+pub use from_iter::{FromIter, from_iter, of};
 #[cfg(any(feature = "futures", feature = "threads"))]
-pub(crate) use pulled::{pump, Pull, Pulled};
-pub use scheduled::{scheduled, Scheduled};
-pub use silent::{empty, never, throw, Silent, Throw};
+pub(crate) use pulled::{Pull, Pulled, pump};
+pub use scheduled::{Scheduled, scheduled};
+pub use silent::{Silent, Throw, empty, never, throw};
 pub(crate) use timer::Due;
-pub use timer::{interval, timer, timer_at, Timer};
+pub use timer::{Timer, interval, timer, timer_at};

@@ -4,10 +4,10 @@ use std::mem::replace;
 use std::rc::Rc;
 use std::task::{Context, Poll, Waker};
 
-use crate::host::{poll_on_host, Errands, FirstPoll, Task};
-use crate::observable::{end, on_behalf_of, Guarded, Observer, Waiter};
-use crate::subscription::{closed_gate_count, Container, Kind};
 use crate::Subscription;
+use crate::host::{Errands, FirstPoll, Task, poll_on_host};
+use crate::observable::{Guarded, Observer, Waiter, end, on_behalf_of};
+use crate::subscription::{Container, Kind, closed_gate_count};
 
 /// How many values a source that is always ready sends before it lets other work run.
 const VALUES_PER_POLL: usize = 128;

@@ -1,9 +1,9 @@
 use std::convert::Infallible;
 
+use crate::Subscription;
 use crate::observable::{Guarded, Observable, Observer, Pace};
 use crate::scheduler::Scheduler;
 use crate::subscription::{Container, Kind};
-use crate::Subscription;
 
 /// Sends each item from its own turn on `scheduler`, and completes in one more.
 ///

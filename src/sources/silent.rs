@@ -3,8 +3,8 @@
 use std::fmt;
 use std::marker::PhantomData;
 
-use crate::observable::{Guarded, Observable, Observer};
 use crate::Subscription;
+use crate::observable::{Guarded, Observable, Observer};
 
 /// Completes at once.
 ///

@@ -1,9 +1,9 @@
 use std::convert::Infallible;
 use std::time::Duration;
 
+use crate::Subscription;
 use crate::observable::{Guarded, Observable, Observer};
 use crate::scheduler::{Async, Scheduler};
-use crate::Subscription;
 
 /// Sends `0` after `delay`, then completes. With a [`period`](Timer::period), it counts on.
 ///

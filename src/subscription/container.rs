@@ -11,7 +11,7 @@ use super::gate::Gates;
 use super::members::Members;
 use super::stall::Watch;
 use super::{Handle, Node, Subscription};
-use crate::first_panic::{protect, CleanUp, FirstPanic};
+use crate::first_panic::{CleanUp, FirstPanic, protect};
 
 /// Streams ask `is_closed` for every value, so they hold this type and make no virtual call.
 pub(crate) struct Container {

@@ -3,7 +3,7 @@
 use std::mem::ManuallyDrop;
 use std::rc::{Rc, Weak};
 
-use super::members::{release, Member, Release};
+use super::members::{Member, Release, release};
 use super::{Container, Subscription};
 use crate::first_panic::FirstPanic;
 use crate::line::Ticket;

@@ -5,8 +5,8 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::iter::successors;
 use std::rc::{Rc, Weak};
 
-use super::lineup::{Key, Lineup, Resume};
 use super::Container;
+use super::lineup::{Key, Lineup, Resume};
 use crate::first_panic::FirstPanic;
 
 thread_local! {

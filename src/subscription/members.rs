@@ -84,13 +84,15 @@ impl Container {
     #[inline(never)]
     fn walk(&self, visit: impl Fn(Member, &mut Path)) {
         let (mut failure, mut path) = (FirstPanic::default(), Path::new());
-        with_room(|| loop {
-            let current = path.last().map_or(self, Rc::as_ref);
-            let member = current.members.borrow_mut().pop();
-            match member {
-                Some(member) => failure.catch(|| visit(member, &mut path)),
-                None if path.pop().is_some() => {}
-                None => break,
+        with_room(|| {
+            loop {
+                let current = path.last().map_or(self, Rc::as_ref);
+                let member = current.members.borrow_mut().pop();
+                match member {
+                    Some(member) => failure.catch(|| visit(member, &mut path)),
+                    None if path.pop().is_some() => {}
+                    None => break,
+                }
             }
         });
         failure.resume();

@@ -15,11 +15,11 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::first_panic::{on_panic, CleanUp};
+use crate::first_panic::{CleanUp, on_panic};
 pub(crate) use container::Container;
 #[cfg(feature = "threads")]
 pub(crate) use gate::Remote;
-pub(crate) use gate::{closed_gate_count, is_any_gate_closed, Behind, Gate, Kind, Spot, SLACK};
+pub(crate) use gate::{Behind, Gate, Kind, SLACK, Spot, closed_gate_count, is_any_gate_closed};
 pub use guard::SubscriptionGuard;
 pub(crate) use lineup::Resume;
 pub(crate) use links::Links;

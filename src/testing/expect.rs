@@ -9,12 +9,12 @@ use std::time::Duration;
 use super::error::or_fail;
 use super::parse::Event;
 use super::recording::Timed;
-use super::report::{self, first_difference, show, Shown};
-use super::source::{value_map, DEFAULT_ERROR};
+use super::report::{self, Shown, first_difference, show};
+use super::source::{DEFAULT_ERROR, value_map};
 use super::test::Check;
 use super::{Marbles, Recording, Source, Timeline};
-use crate::observable::{Notification, Observable};
 use crate::Subscription;
+use crate::observable::{Notification, Observable};
 
 /// A stream under test, waiting to be told what it should send. If it never is, the test fails.
 ///

@@ -10,10 +10,10 @@ use std::rc::{Rc, Weak};
 use std::task::Waker;
 use std::time::Duration;
 
+use crate::Subscription;
 use crate::first_panic::FirstPanic;
 use crate::host::{self, FrameId, Host, HostContext, MicrotaskId, Task, TimerId};
 use crate::line::{Line, Ticket};
-use crate::Subscription;
 
 pub(super) struct TestHost {
     inner: Rc<dyn Host>,

@@ -61,4 +61,4 @@ pub use expect::{Expect, Expected};
 use parse::Timeline;
 pub use recording::Recording;
 pub use source::Source;
-pub use test::{marbles, Marbles};
+pub use test::{Marbles, marbles};

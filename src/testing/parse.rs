@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use super::{draw, MarbleError};
+use super::{MarbleError, draw};
 use crate::observable::Notification;
 
 /// The time that one character takes.

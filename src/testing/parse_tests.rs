@@ -4,7 +4,7 @@ use std::panic::catch_unwind;
 
 use pretty_assertions::assert_eq;
 
-use super::{marbles, Timeline};
+use super::{Timeline, marbles};
 use crate::observable::Notification;
 
 /// Every event, as `symbol@milliseconds`.

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::host::TestHost;
-use super::report::{describe, show, Shown};
-use crate::host::Host;
-use crate::observable::{observer, Notification, Observable};
+use super::report::{Shown, describe, show};
 use crate::Subscription;
+use crate::host::Host;
+use crate::observable::{Notification, Observable, observer};
 
 pub(super) type Timed<T, E> = (Duration, Notification<T, E>);
 

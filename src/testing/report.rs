@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::time::Duration;
 
-use super::draw::{aligned, spell, Row};
+use super::draw::{Row, aligned, spell};
 use super::source::Span;
 use crate::observable::Notification;
 
@@ -19,9 +19,13 @@ pub(super) fn show(value: &impl Debug) -> String {
     let mut characters = text.chars();
     match [(); 5].map(|()| characters.next()) {
         [Some('\'' | '"'), Some(only), Some('\'' | '"'), None, _]
-        | [Some('\'' | '"'), Some('\\'), Some(only @ ('\'' | '"' | '\\')), Some(_), None] => {
-            only.into()
-        }
+        | [
+            Some('\'' | '"'),
+            Some('\\'),
+            Some(only @ ('\'' | '"' | '\\')),
+            Some(_),
+            None,
+        ] => only.into(),
         _ => text,
     }
 }

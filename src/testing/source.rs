@@ -7,14 +7,14 @@ use std::fmt;
 use std::rc::Rc;
 use std::time::Duration;
 
+use super::Timeline;
 use super::error::or_fail;
 use super::host::TestHost;
 use super::recording::Timed;
-use super::Timeline;
+use crate::Subscription;
 use crate::host::Host;
 use crate::observable::{Notification, Observable, Observer, Subject, Subscriber};
 use crate::operators::BasicOperators;
-use crate::Subscription;
 
 /// A stream that plays a marble. Made by [`cold`](super::Marbles::cold) and
 /// [`hot`](super::Marbles::hot). Clones share one log of subscriptions.

@@ -11,7 +11,7 @@ use super::error::or_fail;
 use super::host::TestHost;
 use super::idle::run_until_idle;
 use super::source::Script;
-use super::{parse, report, Expect, Recording, Source, Timeline};
+use super::{Expect, Recording, Source, Timeline, parse, report};
 use crate::host::{self, Host};
 #[cfg(feature = "tracing")]
 use crate::observable::SubscribedAt;

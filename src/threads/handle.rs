@@ -3,7 +3,7 @@ use std::rc::Rc;
 
 use super::receiver::DEFAULT_CAPACITY;
 use super::sender::Fate;
-use super::{channel, SendError, Sender};
+use super::{SendError, Sender, channel};
 use crate::host::queue_microtask;
 use crate::observable::Observable;
 
@@ -88,7 +88,7 @@ impl<S> Handle<S> {
         &self,
         question: impl FnOnce(&S) -> A + Send + 'static,
     ) -> Result<A::Item, crate::futures::AwaitError<A::Error>> {
-        use super::{spawn, Spawned, ThreadOperators};
+        use super::{Spawned, ThreadOperators, spawn};
         use crate::operators::BasicOperators;
 
         let (pipe, answer) = Spawned::new();

@@ -1,7 +1,7 @@
 //! A pipeline on a worker. It has a loop of its own, which runs in turns.
 
 use std::cell::{Cell, OnceCell};
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::task::{Wake, Waker};
@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use super::outlet::{EndingSlot, Outlet};
 use super::pipe::{self, Ending, Pipe};
 use super::runner::{self, Start, Turn};
+use crate::Subscription;
 use crate::host::{self, EventLoop};
 use crate::observable::Observable;
-use crate::Subscription;
 
 /// How long a job runs before others on its thread get a turn.
 const SLICE: Duration = Duration::from_millis(2);

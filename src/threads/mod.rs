@@ -33,15 +33,15 @@ mod waiting;
 mod wakers;
 mod worker;
 
-use crate::observable::Observable;
 use crate::Subscription;
+use crate::observable::Observable;
 pub use handle::Handle;
 pub use pool::Pool;
-pub use receiver::{channel, Receiver};
+pub use receiver::{Receiver, channel};
 pub use sender::{SendError, Sender};
 #[cfg(feature = "futures")]
-pub use spawn::{spawn_pipeline, Spawned};
-pub use worker::{is_cancelled, OnWorker};
+pub use spawn::{Spawned, spawn_pipeline};
+pub use worker::{OnWorker, is_cancelled};
 
 /// Operators that cross threads.
 ///

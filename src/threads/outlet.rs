@@ -8,9 +8,9 @@ use std::task::Waker;
 use super::job::with_worker;
 use super::pipe::{Key, Pipe};
 use super::waiting::{may_block, spins, wait_for_room};
-use crate::observable::{stateful, Guarded, Observable};
-use crate::subscription::{Behind, Container, Gate, Remote};
 use crate::Subscription;
+use crate::observable::{Guarded, Observable, stateful};
+use crate::subscription::{Behind, Container, Gate, Remote};
 
 /// How far a worker lets timers and futures overfill its channel before it stops its loop for them.
 const MOST_EXCESS: usize = 1024;

@@ -10,7 +10,7 @@ use std::mem::{replace, take};
 use std::task::{Poll, Waker};
 
 use super::wakers::Wakers;
-use crate::sync::{lock, Mutex};
+use crate::sync::{Mutex, lock};
 
 pub(super) struct Pipe<T, E> {
     state: Mutex<State<T, E>>,

@@ -1,7 +1,7 @@
 use std::fmt;
 use std::num::NonZero;
 use std::sync::Arc;
-use std::thread::{available_parallelism, Builder};
+use std::thread::{Builder, available_parallelism};
 
 use super::queue::{JobQueue, Priority};
 use super::runner::{self, Start};
@@ -74,7 +74,7 @@ impl Pool {
     }
 
     pub(super) fn push(&self, job: Start, priority: Priority) -> Queued {
-        let queue = self.0 .0.clone();
+        let queue = self.0.0.clone();
         let ticket = queue.push(job, priority);
         Queued(queue, priority, ticket)
     }

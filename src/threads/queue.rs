@@ -7,7 +7,7 @@ use std::task::Waker;
 
 use super::wakers::Wakers;
 use crate::line::{Line, Ticket};
-use crate::sync::{lock, Mutex};
+use crate::sync::{Mutex, lock};
 
 pub(super) struct JobQueue<J>(Mutex<State<J>>);
 

@@ -4,14 +4,14 @@ use std::collections::VecDeque;
 use std::convert::Infallible;
 use std::panic::resume_unwind;
 use std::sync::Arc;
-use std::task::{ready, Context, Poll, Waker};
+use std::task::{Context, Poll, Waker, ready};
 
+use super::Sender;
 use super::pipe::{Ending, Pipe, Taken};
 use super::waiting::spins;
-use super::Sender;
-use crate::observable::{shares_once, Observable, Observer};
-use crate::sources::{pump, Pull, Pulled};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, shares_once};
+use crate::sources::{Pull, Pulled, pump};
 
 /// How many values a worker or a handle may be ahead by, unless told otherwise.
 pub(super) const DEFAULT_CAPACITY: usize = 1024;

@@ -7,8 +7,8 @@ use std::task::{Wake, Waker};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::queue::{JobQueue, Next, Priority, HELPING};
-use crate::host::{this_thread, HELP};
+use super::queue::{HELPING, JobQueue, Next, Priority};
+use crate::host::{HELP, this_thread};
 use crate::observable::LAP;
 use crate::stack::with_room;
 

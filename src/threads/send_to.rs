@@ -5,10 +5,10 @@ use std::rc::{Rc, Weak};
 use super::outlet::{EndingSlot, Outlet};
 use super::pipe::Ending;
 use super::sender::{Fate, Sender};
+use crate::Subscription;
 use crate::host::{self, Task};
 use crate::observable::Observable;
 use crate::subscription::Container;
-use crate::Subscription;
 
 #[track_caller]
 pub(super) fn subscribe<S: Observable>(

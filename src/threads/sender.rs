@@ -4,14 +4,14 @@ use std::convert::Infallible;
 use std::error::Error;
 use std::fmt;
 use std::future::poll_fn;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Context, Poll};
 
 use super::job::with_worker;
 use super::pipe::{Ending, Pipe, Refused};
-use super::waiting::{may_block, InLine};
-use crate::sync::{lock, AtomicBool, Mutex};
+use super::waiting::{InLine, may_block};
+use crate::sync::{AtomicBool, Mutex, lock};
 
 /// Sends values into a [`channel`](super::channel) from any thread or task.
 ///

@@ -1,13 +1,13 @@
 //! The tokio task that goes with a spawned pipeline.
 
-use std::future::{poll_fn, Future};
+use std::future::{Future, poll_fn};
 use std::sync::Arc;
 use std::task::Poll;
 
 use send_wrapper::SendWrapper;
 
 use super::pipe::{Ending, Pipe};
-use super::{spawn, ThreadOperators};
+use super::{ThreadOperators, spawn};
 use crate::host::TokioLoop;
 use crate::observable::Observable;
 

@@ -10,12 +10,12 @@ use super::job::{self, with_worker};
 use super::pipe::{Pipe, Worker};
 use super::pool::Queued;
 use super::queue::Priority;
-use super::receiver::{checked, DEFAULT_CAPACITY};
-use super::{runner, Pool, Receiver};
+use super::receiver::{DEFAULT_CAPACITY, checked};
+use super::{Pool, Receiver, runner};
+use crate::Subscription;
 use crate::host::{self, Awaiting, Errands, Leaver, Leaving};
 use crate::observable::{Observable, Observer};
-use crate::sources::{pump, Pull, Pulled};
-use crate::Subscription;
+use crate::sources::{Pull, Pulled, pump};
 
 /// How long `run` waits for a worker that was cancelled.
 const TIME_TO_CLEAN_UP: Duration = Duration::from_secs(3);

@@ -7,9 +7,9 @@ use std::thread::panicking;
 use std::time::Duration;
 
 use tracing::span::EnteredSpan;
-use tracing::{field, Level};
+use tracing::{Level, field};
 
-use super::fields::{millis, scheduler_name, Now, Origin};
+use super::fields::{Now, Origin, millis, scheduler_name};
 
 const TARGET: &str = "rx_scheduler::action";
 

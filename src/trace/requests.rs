@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use tracing::{Level, Span};
 
-use super::fields::{millis, scheduler_name, Now};
+use super::fields::{Now, millis, scheduler_name};
 use super::scope;
 
 const TARGET: &str = "rx_scheduler::host";

@@ -5,7 +5,7 @@ use pretty_assertions::assert_eq;
 use rx_scheduler::futures::{from_future, from_stream};
 use rx_scheduler::host::TokioLoop;
 use rx_scheduler::prelude::*;
-use tokio::sync::mpsc::{unbounded_channel, UnboundedReceiver};
+use tokio::sync::mpsc::{UnboundedReceiver, unbounded_channel};
 
 use crate::support::*;
 

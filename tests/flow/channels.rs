@@ -1,6 +1,6 @@
 //! `send_to`, and senders that wait, give up or panic.
 
-use std::future::{poll_fn, Future};
+use std::future::{Future, poll_fn};
 use std::pin::pin;
 use std::sync::Arc;
 use std::task::{Context, Wake, Waker};
@@ -11,7 +11,7 @@ use pretty_assertions::assert_eq;
 use rx_scheduler::futures::from_future;
 use rx_scheduler::host::TokioLoop;
 use rx_scheduler::prelude::*;
-use rx_scheduler::threads::{channel, Sender};
+use rx_scheduler::threads::{Sender, channel};
 
 use crate::support::*;
 
@@ -145,9 +145,11 @@ fn each_waiting_sender_is_polled_a_few_times_however_many_there_are() {
             -1
         })
     });
-    assert!(all(sends.filter(|_| false).merge(numbers))
-        .into_iter()
-        .eq(0..4000));
+    assert!(
+        all(sends.filter(|_| false).merge(numbers))
+            .into_iter()
+            .eq(0..4000)
+    );
     assert!(polls.get() <= 3 * 4000, "{}", polls.get());
 }
 
@@ -169,10 +171,11 @@ fn a_cancelled_send_leaves_nothing_behind_and_passes_its_turn_on() {
             Box::pin(sender.send(n as u8)),
             Waker::from(tasks[n].clone()),
         );
-        assert!(send
-            .as_mut()
-            .poll(&mut Context::from_waker(&waker))
-            .is_pending());
+        assert!(
+            send.as_mut()
+                .poll(&mut Context::from_waker(&waker))
+                .is_pending()
+        );
         send
     });
     drop(gives_up);

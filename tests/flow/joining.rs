@@ -14,9 +14,11 @@ fn zip_pauses_the_source_that_is_ahead() {
         .zip(interval(ms(1)))
         .take(1000);
     let checked = paced.tap(move |(n, _)| assert!(made.get() <= n + 17));
-    assert!(all(checked)
-        .into_iter()
-        .eq((0..1000).map(|n| (n, n as u64))));
+    assert!(
+        all(checked)
+            .into_iter()
+            .eq((0..1000).map(|n| (n, n as u64)))
+    );
     assert_eq!(all(from_iter(0..).zip(from_iter(0..5000))).len(), 5000);
 }
 

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use futures_lite::{future::block_on, StreamExt};
+use futures_lite::{StreamExt, future::block_on};
 use pretty_assertions::assert_eq;
 use rx_scheduler::futures::{from_future, from_stream};
 use rx_scheduler::host::TokioLoop;

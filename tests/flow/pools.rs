@@ -1,7 +1,7 @@
 //! A pool of n has n threads, for any number of subscriptions and any nesting.
 
 use std::collections::HashSet;
-use std::sync::{mpsc, Arc, Mutex};
+use std::sync::{Arc, Mutex, mpsc};
 use std::thread;
 
 use pretty_assertions::assert_eq;

@@ -9,7 +9,7 @@ use futures_lite::StreamExt;
 use rx_scheduler::futures::{from_future, from_stream};
 use rx_scheduler::host::TokioLoop;
 use rx_scheduler::prelude::*;
-use rx_scheduler::threads::{channel, Pool};
+use rx_scheduler::threads::{Pool, channel};
 
 use crate::support::*;
 

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_lite::{future::block_on, StreamExt};
+use futures_lite::{StreamExt, future::block_on};
 use pretty_assertions::assert_eq;
-use rx_scheduler::futures::{from_future, from_try_future, AwaitError};
+use rx_scheduler::futures::{AwaitError, from_future, from_try_future};
 use rx_scheduler::host::TokioLoop;
 use rx_scheduler::prelude::*;
-use rx_scheduler::threads::{channel, spawn_pipeline, Handle};
+use rx_scheduler::threads::{Handle, channel, spawn_pipeline};
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! Waiting causes no fault of its own.
 
-use futures_lite::{future::block_on, stream, StreamExt};
+use futures_lite::{StreamExt, future::block_on, stream};
 use pretty_assertions::assert_eq;
 use rx_scheduler::futures::from_stream;
 use rx_scheduler::prelude::*;
@@ -166,8 +166,10 @@ fn no_gap_opens_in_front_of_a_subject() {
         let items = of([0]).merge(program(subject.clone())).into_stream(1);
         (1..=500).for_each(|n| subject.next(n));
         subject.complete();
-        assert!(block_on(items.collect::<Vec<_>>())
-            .into_iter()
-            .eq((0..=500).map(Ok)));
+        assert!(
+            block_on(items.collect::<Vec<_>>())
+                .into_iter()
+                .eq((0..=500).map(Ok))
+        );
     }
 }

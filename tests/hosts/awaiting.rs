@@ -5,15 +5,15 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use futures_lite::future::{block_on, poll_once};
-use futures_lite::{stream, StreamExt};
+use futures_lite::{StreamExt, stream};
 use pretty_assertions::assert_eq;
-use rx_scheduler::futures::{from_future, from_stream, AwaitError};
+use rx_scheduler::futures::{AwaitError, from_future, from_stream};
 use rx_scheduler::host::{self, TokioLoop};
 use rx_scheduler::prelude::*;
-use tokio::task::{spawn_local, LocalSet};
+use tokio::task::{LocalSet, spawn_local};
 use tokio::time::sleep;
 
-use crate::harness::{ms, Log};
+use crate::harness::{Log, ms};
 
 #[tokio::test(start_paused = true)]
 async fn a_value_that_was_asked_for_on_no_host_takes_the_one_that_polls_it() {

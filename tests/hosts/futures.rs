@@ -3,7 +3,7 @@
 use std::future::pending;
 use std::time::Duration;
 
-use futures_lite::{future, stream, StreamExt};
+use futures_lite::{StreamExt, future, stream};
 use pretty_assertions::assert_eq;
 use rx_scheduler::futures::*;
 use rx_scheduler::prelude::*;

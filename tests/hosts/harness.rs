@@ -56,7 +56,7 @@ macro_rules! on_native_hosts {
 #[cfg(not(target_family = "wasm"))]
 pub mod native {
     use std::future::Future;
-    use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
     use rx_scheduler::futures::from_future;
 

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
-use rx_scheduler::futures::{from_future, AwaitError};
+use rx_scheduler::futures::{AwaitError, from_future};
 use rx_scheduler::scheduler::{AnyScheduler, CancelBatch};
 use rx_scheduler::{host, prelude::*};
 use wasm_bindgen::prelude::*;

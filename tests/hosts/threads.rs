@@ -2,15 +2,15 @@
 
 use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
-use std::sync::{mpsc, Arc, Barrier};
+use std::sync::{Arc, Barrier, mpsc};
 use std::thread;
 use std::time::Duration;
 
 use futures_lite::StreamExt;
 use pretty_assertions::assert_eq;
-use rx_scheduler::futures::{from_future, AwaitError};
+use rx_scheduler::futures::{AwaitError, from_future};
 use rx_scheduler::prelude::*;
-use rx_scheduler::threads::{channel, is_cancelled, Handle, Pool, SendError};
+use rx_scheduler::threads::{Handle, Pool, SendError, channel, is_cancelled};
 
 use crate::harness::*;
 

@@ -20,8 +20,8 @@ mod line {
 }
 
 mod sync {
-    pub use loom::sync::atomic::{AtomicBool, AtomicUsize};
     pub use loom::sync::Mutex;
+    pub use loom::sync::atomic::{AtomicBool, AtomicUsize};
 
     pub fn lock<T>(mutex: &Mutex<T>) -> loom::sync::MutexGuard<'_, T> {
         mutex.lock().unwrap()
@@ -29,8 +29,8 @@ mod sync {
 }
 
 use std::collections::VecDeque;
-use std::sync::atomic::Ordering::Relaxed;
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::task::{Poll, Wake, Waker};
 
 use loom::sync::{Condvar, Mutex};
@@ -38,7 +38,7 @@ use loom::thread::spawn;
 
 use inbox::Inbox;
 use pipe::{Ending, Pipe, Refused, Worker};
-use queue::{JobQueue, Next, Priority, HELPING};
+use queue::{HELPING, JobQueue, Next, Priority};
 
 #[derive(Default)]
 struct Sleeper(Mutex<bool>, Condvar);
@@ -189,15 +189,17 @@ fn a_worker_that_was_woken_during_its_turn_is_not_taken_for_idle() {
 /// Takes jobs until the pool ends, or only one if it is helping.
 fn work(queue: &JobQueue<u8>, thread: usize, load: usize) -> Vec<u8> {
     let mut done = Vec::new();
-    block_on(|waker| loop {
-        match queue.next(thread, load, Priority::Ordinary, waker) {
-            Next::New(job) => done.push(job),
-            Next::Woken(id) => done.push(id as u8),
-            Next::Sleep => return None,
-            Next::Exit => return Some(()),
-        }
-        if load == HELPING {
-            return Some(());
+    block_on(|waker| {
+        loop {
+            match queue.next(thread, load, Priority::Ordinary, waker) {
+                Next::New(job) => done.push(job),
+                Next::Woken(id) => done.push(id as u8),
+                Next::Sleep => return None,
+                Next::Exit => return Some(()),
+            }
+            if load == HELPING {
+                return Some(());
+            }
         }
     });
     done
@@ -243,11 +245,13 @@ fn a_loop_sees_what_came_before_each_wake_up_and_ends_when_its_wakers_have_gone(
             });
         }
         let mut seen = 0;
-        block_on(|driver| loop {
-            if let Some(_signal) = inbox.next() {
-                seen = work.load(Relaxed);
-            } else if inbox.park(driver) {
-                return (inbox.live_signals() == 0).then_some(());
+        block_on(|driver| {
+            loop {
+                if let Some(_signal) = inbox.next() {
+                    seen = work.load(Relaxed);
+                } else if inbox.park(driver) {
+                    return (inbox.live_signals() == 0).then_some(());
+                }
             }
         });
         assert_eq!(seen, 2);

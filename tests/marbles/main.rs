@@ -6,9 +6,9 @@ mod order;
 mod running;
 mod syntax;
 
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use rx_scheduler::testing::{marbles, Marbles};
+use rx_scheduler::testing::{Marbles, marbles};
 
 /// The message of a marble test that must fail.
 fn failure(test: impl FnOnce(&mut Marbles)) -> String {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use rx_scheduler::testing::{marbles, Marbles};
+use rx_scheduler::testing::{Marbles, marbles};
 use rx_scheduler::{host, prelude::*};
 
 #[test]

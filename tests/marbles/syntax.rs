@@ -1,7 +1,7 @@
 //! What each helper accepts in a marble.
 
 use pretty_assertions::assert_eq;
-use rx_scheduler::testing::{marbles, Marbles};
+use rx_scheduler::testing::{Marbles, marbles};
 
 use crate::failure;
 

@@ -2,7 +2,7 @@
 
 use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
-use rx_scheduler::testing::{marbles, Source};
+use rx_scheduler::testing::{Source, marbles};
 
 use crate::support::Log;
 

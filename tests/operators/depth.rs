@@ -6,7 +6,7 @@ use std::rc::Rc;
 use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
 
-use crate::support::{ms, panic_message, Log};
+use crate::support::{Log, ms, panic_message};
 
 const DEEP: u32 = 20_000;
 

@@ -7,8 +7,8 @@ use std::time::Duration;
 use pretty_assertions::assert_eq;
 use rx_scheduler::{host, prelude::*};
 
-use crate::support::{all_schedulers, fail, ms, panic_message, Log};
-use crate::table::{operators, Operator, Sends, Stream, Value};
+use crate::support::{Log, all_schedulers, fail, ms, panic_message};
+use crate::table::{Operator, Sends, Stream, Value, operators};
 
 /// Longer than any operator of the table holds a few values.
 const A_WHILE: Duration = Duration::from_millis(100);

@@ -6,7 +6,7 @@ use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
 
-use crate::support::{ms, Log};
+use crate::support::{Log, ms};
 
 #[test]
 fn groups_end_in_the_order_in_which_they_began_and_then_their_stream_does() {
@@ -95,11 +95,13 @@ fn a_replay_that_nobody_can_subscribe_to_stops_its_source() {
     assert_eq!(log.take(), "");
     drop(ticks);
     assert!(log.take() == "stopped" && event_loop.is_idle());
-    assert!(from_iter(0..)
-        .share_replay(1)
-        .take(3)
-        .subscribe(drop)
-        .is_closed());
+    assert!(
+        from_iter(0..)
+            .share_replay(1)
+            .take(3)
+            .subscribe(drop)
+            .is_closed()
+    );
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use pretty_assertions::assert_eq;
 use rx_scheduler::{host, prelude::*};
 
-use crate::support::{ms, on_drop, panic_message, Log};
+use crate::support::{Log, ms, on_drop, panic_message};
 
 fn logged<T: ToString>(log: &Log) -> impl FnMut(T) + 'static {
     let log = log.clone();

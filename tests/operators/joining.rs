@@ -6,7 +6,7 @@ use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
 
-use crate::support::{ms, panic_message, Log};
+use crate::support::{Log, ms, panic_message};
 
 fn text(row: Vec<char>) -> char {
     char::from_digit(row.len() as u32, 10).unwrap()

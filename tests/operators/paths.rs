@@ -1,7 +1,7 @@
 //! Every operator, on a source that completes, one that fails, and one that is cancelled.
 
 use rx_scheduler::prelude::*;
-use rx_scheduler::testing::{marbles, Source};
+use rx_scheduler::testing::{Source, marbles};
 
 use crate::support::ms;
 

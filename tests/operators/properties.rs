@@ -3,12 +3,12 @@
 //! either and from outside both, and one loop may be dropped half-way. `PIPELINE_SEEDS=100000` runs more of them.
 
 use std::cell::{Cell, RefCell};
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
 use rx_scheduler::host::{self, Host};
-use rx_scheduler::observable::{observer, Notification};
+use rx_scheduler::observable::{Notification, observer};
 use rx_scheduler::prelude::*;
 use rx_scheduler::scheduler::AnyScheduler;
 

@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
-use rx_scheduler::testing::{marbles, Source};
+use rx_scheduler::testing::{Source, marbles};
 
-use crate::support::{fail, ms, panic_message, Log};
+use crate::support::{Log, fail, ms, panic_message};
 
 #[test]
 fn retry_counts_retries_and_repeat_counts_rounds() {

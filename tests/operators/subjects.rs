@@ -6,7 +6,7 @@ use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
 
-use crate::support::{ms, Log};
+use crate::support::{Log, ms};
 
 #[test]
 fn replay_is_limited_by_size_or_by_age() {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
 
-use crate::support::{all_schedulers, ms, Log};
+use crate::support::{Log, all_schedulers, ms};
 
 fn text(letters: Vec<char>) -> String {
     String::from_iter(letters)

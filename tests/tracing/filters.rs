@@ -2,12 +2,12 @@
 
 use pretty_assertions::assert_eq;
 use rx_scheduler::prelude::*;
-use tracing::{info, info_span, Level, Metadata, Subscriber};
-use tracing_subscriber::filter::{dynamic_filter_fn, filter_fn, LevelFilter, Targets};
+use tracing::{Level, Metadata, Subscriber, info, info_span};
+use tracing_subscriber::filter::{LevelFilter, Targets, dynamic_filter_fn, filter_fn};
 use tracing_subscriber::layer::Filter;
-use tracing_subscriber::{prelude::*, registry, reload, Registry};
+use tracing_subscriber::{Registry, prelude::*, registry, reload};
 
-use super::{with_subscriber, Log, MS};
+use super::{Log, MS, with_subscriber};
 
 /// Logs a line, or opens a span, straight after each kind of report.
 fn program() {

@@ -8,7 +8,7 @@ use rx_scheduler::operators::{execute_schedule, execute_schedule_repeat};
 use rx_scheduler::{prelude::*, testing::marbles};
 use tracing::Level;
 
-use super::{printed, MS};
+use super::{MS, printed};
 
 /// Each operator (`-` for none) in `text`, with the file and line that it is reported at.
 fn origins(text: &str) -> BTreeSet<(String, String)> {

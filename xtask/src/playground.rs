@@ -1,4 +1,4 @@
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 
 /// Adds the playground's WebAssembly to target/book. Unlike `book`, it fails without the wasm target.
 #[derive(clap::Args)]

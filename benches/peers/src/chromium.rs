@@ -5,8 +5,8 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::compare::{in_turns, Times};
-use crate::rows::{Row, RXJS};
+use crate::compare::{Times, in_turns};
+use crate::rows::{RXJS, Row};
 use crate::timing::{number_from, rxjs_folder};
 use crate::{Effort, OURS};
 

@@ -4,8 +4,8 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::lateness::Punctuality;
-use crate::rows::{Row, RXJS};
-use crate::timing::{median, rust_peers, Job};
+use crate::rows::{RXJS, Row};
+use crate::timing::{Job, median, rust_peers};
 use crate::{Effort, OURS};
 
 /// One line of `bench.json`.

@@ -11,7 +11,7 @@ use rx_scheduler::prelude::*;
 
 use crate::hosts::on_tokio;
 use crate::workloads::schedulers::{each_runs, on_virtual_time};
-use crate::workloads::{hit, key, Run, Workload, IDLE, KEYS, MS};
+use crate::workloads::{IDLE, KEYS, MS, Run, Workload, hit, key};
 
 pub const BATCH: usize = 100;
 pub const CALLS_AT_ONCE: usize = 64;

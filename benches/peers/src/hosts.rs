@@ -1,9 +1,9 @@
 //! Our loops, each made once and then run for every round of a workload.
 
-use rx_scheduler::host::{DrivenLoop, TokioLoop};
 use rx_scheduler::EventLoop;
+use rx_scheduler::host::{DrivenLoop, TokioLoop};
 
-use crate::workloads::{Run, MS};
+use crate::workloads::{MS, Run};
 
 pub fn on_real_time(mut program: impl FnMut(u64) + 'static) -> Run {
     let event_loop = EventLoop::new();

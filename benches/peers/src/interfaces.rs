@@ -5,12 +5,12 @@ use futures::{executor::block_on_stream, stream};
 use rx_scheduler::futures::from_stream;
 use rx_scheduler::prelude::*;
 use rx_scheduler::testing::marbles;
-use rx_scheduler::threads::{spawn_pipeline, Pool};
+use rx_scheduler::threads::{Pool, spawn_pipeline};
 use serde_json::json;
 
 use crate::hosts::{on_driven_loop, on_real_time, on_tokio};
 use crate::workloads::schedulers::{each_runs, fan_out, on_virtual_time, shuffled};
-use crate::workloads::{hit, Workload};
+use crate::workloads::{Workload, hit};
 
 pub const WORKLOADS: &[Workload] = &[
     each_runs("async_on_real_time", || on_real_time(fan_out(Async))),

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 use rx_scheduler::prelude::*;
 use serde::Serialize;
-use tokio::time::{interval_at, MissedTickBehavior};
+use tokio::time::{MissedTickBehavior, interval_at};
 
 use crate::timing::median;
 

@@ -8,9 +8,9 @@ use ::plain as library;
 use anyhow::Result;
 use library::prelude::*;
 
-use crate::compare::{in_turns, Times};
+use crate::compare::{Times, in_turns};
 use crate::timing::Job;
-use crate::workloads::{hit, key, random, scattered, Run, Workload, IDLE, KEYS, MS};
+use crate::workloads::{IDLE, KEYS, MS, Run, Workload, hit, key, random, scattered};
 use crate::{Effort, OURS};
 use schedulers::{each_runs, on_virtual_time};
 

@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::timing::{all_workloads, Job};
 use crate::OURS;
+use crate::timing::{Job, all_workloads};
 
 const SIZES: [u64; 3] = [1_000, 100_000, 1_000_000];
 const TARGET: f64 = 15.0;

@@ -5,13 +5,13 @@ use std::path::Path;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 use criterion::{Criterion, SamplingMode};
 
 use crate::contenders::PEERS;
 use crate::rows::RXJS;
-use crate::workloads::{self, checked, Run, Workload};
-use crate::{plain, target, OURS};
+use crate::workloads::{self, Run, Workload, checked};
+use crate::{OURS, plain, target};
 
 /// What a child process is asked to time.
 #[derive(clap::Args)]

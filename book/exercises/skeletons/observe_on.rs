@@ -17,7 +17,7 @@
 
 use std::time::Duration;
 
-use rx_scheduler::observable::{observer, Notification};
+use rx_scheduler::observable::{Notification, observer};
 use rx_scheduler::prelude::*;
 
 /// The pipeline so far, and how to deliver what comes out of it.

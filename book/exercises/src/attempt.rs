@@ -1,19 +1,19 @@
 //! Running one program with the reader's part in the place of the library's.
 
 use std::cell::{Cell, OnceCell};
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
 use conformance::streams::Stream;
-use conformance::{run_within, Handle, Kind, Library, Program, Schedulers, Work};
+use conformance::{Handle, Kind, Library, Program, Schedulers, Work, run_within};
 use grader::NEVER_IDLE;
 use rx_scheduler::host::{Host, HostContext};
 use rx_scheduler::scheduler::{AnyScheduler, Batch, OnFailure, Trampoline};
 use rx_scheduler::{AnimationFrame, Asap, Async, Scheduler};
 
-use crate::spy::{Spy, Usage, CALLBACK_LIMIT};
-use crate::submission::{scheduler, Part};
+use crate::spy::{CALLBACK_LIMIT, Spy, Usage};
+use crate::submission::{Part, scheduler};
 
 /// Everything that is graded about one run of a program.
 #[derive(Debug)]

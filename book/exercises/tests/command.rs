@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use exercise_folder::{Exercise, Folder, EXERCISES};
+use exercise_folder::{EXERCISES, Exercise, Folder};
 use pretty_assertions::assert_eq;
 
 #[test]

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use exercises::Submission;
 
-use crate::{assert_fails, grade, PATIENT};
+use crate::{PATIENT, assert_fails, grade};
 
 macro_rules! runaway {
     ($($name:ident, $limit:expr, $says:literal, $code:expr;)*) => {$(

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
 
-use anyhow::{anyhow, ensure, Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::Deserialize;
 
 use crate::chapter::Chapter;
@@ -28,7 +28,7 @@ const SOURCES: [(&str, &str); 6] = [
 const MANIFEST: &str = r#"
 [package]
 name = "driver-of-the-grader"
-edition = "2021"
+edition = "2024"
 
 [workspace]
 

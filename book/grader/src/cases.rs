@@ -3,8 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use anyhow::{anyhow, Context, Result};
-use conformance_core::{cases, parse_cases, Case, Step, Steps};
+use anyhow::{Context, Result, anyhow};
+use conformance_core::{Case, Step, Steps, cases, parse_cases};
 
 use crate::chapter::Chapter;
 use crate::scenarios::Scenario;

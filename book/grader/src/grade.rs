@@ -8,7 +8,7 @@ use anyhow::Result;
 use conformance_core::Case;
 
 use crate::report::{Failure, Report};
-use crate::run::{run, Run};
+use crate::run::{Run, run};
 use crate::worker::{Attempt, MEMORY_LIMIT_MIB, TIMED_OUT};
 
 /// How long one case may take.

@@ -17,12 +17,12 @@ pub mod worker;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub use cases::built_in_cases;
 pub use chapter::CHAPTERS;
 pub use conformance_core as programs;
-pub use grade::{grade, NEVER_IDLE, TIME_LIMIT};
+pub use grade::{NEVER_IDLE, TIME_LIMIT, grade};
 pub use report::Report;
 pub use scenarios::scenario_name;
 

@@ -9,7 +9,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result};
 use conformance_core::Case;
 
-use crate::worker::{Attempt, Record, JOB, MILLIS, PROGRAMS, RECORDS};
+use crate::worker::{Attempt, JOB, MILLIS, PROGRAMS, RECORDS, Record};
 
 /// How much of the end of each output stream is kept.
 const PRINTED_BYTES: usize = 4096;

@@ -121,11 +121,13 @@ fn on_new_thread(json: &str, attempt: &(dyn Fn(&Program) -> Attempt + Sync)) -> 
 /// Ends the process if nothing is sent for `limit`.
 fn watchdog(limit: Duration) -> mpsc::Sender<()> {
     let (progress, watched) = mpsc::channel();
-    thread::spawn(move || loop {
-        match watched.recv_timeout(limit) {
-            Ok(()) => {}
-            Err(RecvTimeoutError::Timeout) => process::exit(TIMED_OUT),
-            Err(RecvTimeoutError::Disconnected) => return,
+    thread::spawn(move || {
+        loop {
+            match watched.recv_timeout(limit) {
+                Ok(()) => {}
+                Err(RecvTimeoutError::Timeout) => process::exit(TIMED_OUT),
+                Err(RecvTimeoutError::Disconnected) => return,
+            }
         }
     });
     progress

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use grader::{check, Report, CHAPTERS};
+use grader::{CHAPTERS, Report, check};
 use tempfile::TempDir;
 
 fn root() -> &'static Path {

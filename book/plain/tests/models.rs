@@ -1,7 +1,7 @@
 //! The same random operations on the reader's plain part and on the library's tuned one.
 
 use std::cell::{Cell, RefCell};
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -69,7 +69,7 @@ impl Script {
 /// The trace of a script on one crate's loop. The two have the same names, but no type in common.
 macro_rules! trace_on {
     ($library:ident, $seed:expr) => {{
-        use $library::{host, EventLoop};
+        use $library::{EventLoop, host};
 
         fn ask(script: &Rc<Script>) {
             let (this, index) = (script.clone(), script.withdrawals.borrow().len());

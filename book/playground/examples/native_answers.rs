@@ -1,6 +1,6 @@
 //! Prints what the playground answers natively, for the browser test to compare with WebAssembly.
 
-use conformance::{cases, CASE_FILES};
+use conformance::{CASE_FILES, cases};
 use playground::{limits, menu, play};
 use serde_json::json;
 

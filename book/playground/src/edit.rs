@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::language::tokens::{statements, Statement};
 use crate::Fault;
+use crate::language::tokens::{Statement, statements};
 
 /// A changed text, and the first line that is new in it.
 #[derive(Debug, Serialize)]

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::language::tokens::Statement;
 use crate::Fault;
+use crate::language::tokens::Statement;
 
 /// The first step that names something which no step makes.
 pub fn unknown_name(statements: &[Statement]) -> Option<Fault> {

@@ -15,8 +15,8 @@ mod play;
 #[cfg(target_family = "wasm")]
 mod wasm;
 
-pub use edit::{insert, Edit};
+pub use edit::{Edit, insert};
 pub use fault::Fault;
-pub use language::{parse, Parsed};
-pub use menu::{menu, Group, Menu, Preset, Snippet};
-pub use play::{compare, play, Played, Trace, Variant};
+pub use language::{Parsed, parse};
+pub use menu::{Group, Menu, Preset, Snippet, menu};
+pub use play::{Played, Trace, Variant, compare, play};

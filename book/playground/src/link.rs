@@ -3,13 +3,13 @@
 //! People keep links. A change to this format, or to what a text means, needs a new version, and
 //! the old ones must go on opening.
 
-use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use base64::Engine;
+use base64::engine::general_purpose::URL_SAFE_NO_PAD as BASE64;
 use serde::Serialize;
 
+use crate::Fault;
 use crate::language::tokens::check_length;
 use crate::limits::{self, grouped};
-use crate::Fault;
 
 /// Without its `=`, which some apps escape: such a link is damaged, and is not a heading.
 const KEY: &str = "program";

@@ -4,14 +4,14 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use conformance::{run_watched, Kind, Library, Millis, Step, Watcher};
+use conformance::{Kind, Library, Millis, Step, Watcher, run_watched};
 use recorder::Recording;
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::language::{tokens::statements, word_for, Mention};
+use crate::language::{Mention, tokens::statements, word_for};
 use crate::limits::{self, grouped};
-use crate::{hints, parse, Fault, Parsed};
+use crate::{Fault, Parsed, hints, parse};
 
 /// What a program printed.
 #[derive(Debug, PartialEq, Eq, Serialize)]

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::fmt::Debug;
 
 use tracing::field::{Field, Visit};
-use tracing::{span, Metadata, Subscriber};
+use tracing::{Metadata, Subscriber, span};
 
-use crate::event::{Event, Id, Kind, Request, Scheduled, Tape};
 use crate::STEP_LIMIT;
+use crate::event::{Event, Id, Kind, Request, Scheduled, Tape};
 
 /// An endless program must not fill memory.
 const EVENT_LIMIT: usize = 100 * STEP_LIMIT;

@@ -119,10 +119,10 @@ fn untimed<'a, 'b>(words: &'a [&'b str]) -> &'a [&'b str] {
         if is_time(&words[..length]) {
             return &words[length..];
         }
-        if let ([text @ .., "at"], time) = words.split_at(words.len() - length) {
-            if is_time(time) || time.concat().parse::<f64>().is_ok() {
-                return text;
-            }
+        if let ([text @ .., "at"], time) = words.split_at(words.len() - length)
+            && (is_time(time) || time.concat().parse::<f64>().is_ok())
+        {
+            return text;
         }
     }
     words

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use crate::event::{Event, Id, Kind, Request, Scheduled, Tape};
-use crate::world::{time, Pending, Waiting, World};
-use crate::{names, Recording, Step, STEP_LIMIT};
+use crate::world::{Pending, Waiting, World, time};
+use crate::{Recording, STEP_LIMIT, Step, names};
 
 type Lines = Option<[u32; 2]>;
 

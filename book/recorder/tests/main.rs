@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use pretty_assertions::assert_eq;
-use recorder::{record, Item, Recording, STEP_LIMIT};
+use recorder::{Item, Recording, STEP_LIMIT, record};
 use rx_scheduler::{host, prelude::*};
 
 const MS: Duration = Duration::from_millis(1);

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 
-use crate::step::{count_code, Edit, Kind, Step};
+use crate::step::{Edit, Kind, Step, count_code};
 
 /// What `cargo new` writes, and a line that lets the crate lie inside another's folder.
 const MANIFEST: &str = r#"[package]

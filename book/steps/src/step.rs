@@ -1,6 +1,6 @@
 //! One block on a page, which makes a file of the reader's crate or changes it.
 
-use anyhow::{bail, ensure, Result};
+use anyhow::{Result, bail, ensure};
 
 /// What a block does to one file.
 #[derive(Debug)]

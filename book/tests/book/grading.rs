@@ -1,10 +1,10 @@
 //! Each checkpoint passes its chapter's check, and fails the next one's.
 
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 use libtest_mimic::Trial;
 use steps::Checkpoint;
 
-use crate::{trial, WORKSPACE};
+use crate::{WORKSPACE, trial};
 
 pub fn trials() -> Result<Vec<Trial>> {
     let checkpoints = WORKSPACE.checkpoints()?;

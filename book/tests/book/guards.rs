@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::{fs, time::Duration};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
+use book::Workspace;
 use book::checks::{self, checkpoints};
 use book::programs::Ending;
-use book::Workspace;
 use libtest_mimic::Trial;
 use tempfile::TempDir;
 
-use crate::{trial, TOOLS, WORKSPACE};
+use crate::{TOOLS, WORKSPACE, trial};
 
 /// A name, a chapter, and part of the complaint that it must draw.
 #[rustfmt::skip]

@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 
 use anyhow::Result;
 use book::checks::{self, checkpoints};
-use book::{repository, Workspace};
+use book::{Workspace, repository};
 use libtest_mimic::{Arguments, Trial};
 
 const TOOLS: &str = env!("CARGO_BIN_EXE_book-tools");

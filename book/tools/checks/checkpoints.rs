@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 use pretty_assertions::StrComparison;
-use steps::{Sources, CHAPTERS};
+use steps::{CHAPTERS, Sources};
 
 use crate::page::{Claim, Page};
-use crate::programs::{plain, Ending};
-use crate::{source, Workspace};
+use crate::programs::{Ending, plain};
+use crate::{Workspace, source};
 
 /// The most lines of code in the finished crate, and in one step.
 const LINES_IN_ALL: usize = 1200;

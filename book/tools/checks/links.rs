@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use anyhow::{anyhow, ensure, Result};
+use anyhow::{Result, anyhow, ensure};
 use pulldown_cmark::{BrokenLink, Event, LinkType, Parser, Tag, TagEnd};
 use regex::Regex;
 use steps::CHAPTERS;
 
-use crate::markdown::{line_at, OPTIONS};
-use crate::page::Faults;
 use crate::Workspace;
+use crate::markdown::{OPTIONS, line_at};
+use crate::page::Faults;
 
 static ADDRESS: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r#"\s(?:href|src)="([^"]*)""#).unwrap());

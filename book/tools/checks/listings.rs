@@ -4,10 +4,10 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 
-use crate::source::{shown, Inlined};
 use crate::Workspace;
+use crate::source::{Inlined, shown};
 
 pub fn check(workspace: &Workspace, file: &str) -> Result<()> {
     let is_example = Path::new(file).parent() == Some(Path::new("examples"));

@@ -7,14 +7,14 @@ mod listings;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 use mdbook_driver::MDBook;
 use steps::CHAPTERS;
 use walkdir::WalkDir;
 
 use crate::page::{Claim, Page, Program};
-use crate::programs::{plain, Ending, TIME_LIMIT};
-use crate::{source, twin, Workspace};
+use crate::programs::{Ending, TIME_LIMIT, plain};
+use crate::{Workspace, source, twin};
 
 /// The chapters that `SUMMARY.md` lists, as paths from the root.
 pub fn chapters(workspace: &Workspace) -> Result<Vec<PathBuf>> {

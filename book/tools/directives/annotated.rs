@@ -9,7 +9,7 @@ use steps::CHAPTERS;
 use super::Expansion;
 use crate::checks::{self, links};
 use crate::markdown::fenced;
-use crate::{source, Workspace};
+use crate::{Workspace, source};
 
 const RXJS: &str = "https://github.com/ReactiveX/rxjs/blob/7.8.2/src/internal";
 

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Expansion;
 use crate::page::{Claim, Program};
 use crate::programs::Ending;
-use crate::{markdown, source, Workspace};
+use crate::{Workspace, markdown, source};
 
 pub fn expand(workspace: &Workspace, file: &str) -> Result<Expansion> {
     let code = source::cut(&workspace.read(file)?, None)?;

@@ -1,6 +1,6 @@
 //! `{{#figures NAME}}`: a chart or table of the benchmark run recorded in `benches/figures.json`.
 
-use anyhow::{bail, Result};
+use anyhow::{Result, bail};
 use html_escape::encode_text;
 use serde::Deserialize;
 

@@ -1,10 +1,10 @@
 //! `{{#listing FILE:ANCHOR}}`: part of a real file, or all of it if there is no anchor.
 
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 
-use super::{annotated, Expansion};
+use super::{Expansion, annotated};
 use crate::page::Claim;
-use crate::{markdown, source, Workspace};
+use crate::{Workspace, markdown, source};
 
 pub fn expand(workspace: &Workspace, arguments: &str) -> Result<Expansion> {
     let (file, anchor) = match arguments.split_once(':') {

@@ -10,10 +10,10 @@ pub mod stepper;
 mod svg;
 mod traces;
 
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result, bail};
 
-use crate::page::Claim;
 use crate::Workspace;
+use crate::page::Claim;
 
 /// What stands in a directive's place, and what the test must verify about it.
 pub struct Expansion {

@@ -1,9 +1,9 @@
 //! `{{#output FILE}}`: what a program prints when the book is built.
 
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 
 use super::Expansion;
-use crate::{markdown, source, Workspace};
+use crate::{Workspace, markdown, source};
 
 pub fn expand(workspace: &Workspace, file: &str) -> Result<Expansion> {
     let printed = workspace

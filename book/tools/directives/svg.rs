@@ -1,9 +1,9 @@
 //! `{{#svg FILE}}`: the picture that a program prints, inline so that it follows the theme.
 
-use anyhow::{ensure, Result};
+use anyhow::{Result, ensure};
 
 use super::Expansion;
-use crate::{source, Workspace};
+use crate::{Workspace, source};
 
 pub fn expand(workspace: &Workspace, file: &str) -> Result<Expansion> {
     let printed = workspace

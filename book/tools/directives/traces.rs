@@ -1,10 +1,10 @@
 //! `{{#traces FILE "NAME"}}`: a conformance case, with our trace beside RxJS's.
 
-use anyhow::{bail, Context, Result};
+use anyhow::{Context, Result, bail};
 use conformance::Case;
 
 use super::Expansion;
-use crate::{markdown::labelled, twin, Workspace};
+use crate::{Workspace, markdown::labelled, twin};
 
 pub fn expand(workspace: &Workspace, arguments: &str) -> Result<Expansion> {
     let (file, name) = arguments

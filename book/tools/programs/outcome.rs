@@ -4,7 +4,7 @@ use std::process::Output;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use anyhow::{bail, ensure, Result};
+use anyhow::{Result, bail, ensure};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 

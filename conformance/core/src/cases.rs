@@ -2,8 +2,8 @@
 
 use std::io::BufRead;
 
-use serde::de::DeserializeOwned;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 
 use crate::Program;
 

@@ -4,7 +4,7 @@ use std::any::Any;
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::{Arguments, Display, Write};
-use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::rc::Rc;
 
 use crate::streams::Pipeline;
@@ -131,7 +131,7 @@ impl Interpreter {
     }
 
     /// A closure whose nth call performs `runs[n]`.
-    fn each_run(self: &Rc<Self>, runs: &Rc<[Steps]>) -> impl FnMut() + 'static {
+    fn each_run(self: &Rc<Self>, runs: &Rc<[Steps]>) -> impl FnMut() + use<> {
         let (this, runs, mut count) = (self.clone(), runs.clone(), 0);
         move || {
             count += 1;

@@ -11,7 +11,7 @@ mod readable;
 mod runtime;
 pub mod streams;
 
-pub use cases::{cases, parse_cases, parse_line, Case, CASE_FILES};
+pub use cases::{CASE_FILES, Case, cases, parse_cases, parse_line};
 pub use interpreter::{Interpreter, Trace};
 pub use program::{Kind, Millis, Program, Step, Steps};
 pub use runtime::{Handle, Handlers, Runtime, Work};

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
-use conformance::{run, Library};
+use conformance::{Library, run};
 use conformance_core::parse_line;
 
 const USAGE: &str = "usage: replay [--max-memory MIB] < CASES.jsonl";

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::{env, io, time::Duration};
 
-use service::{serve, Event, Sink};
+use service::{Event, Sink, serve};
 use tokio::{net::TcpListener, signal::ctrl_c, time::sleep};
 
 /// Prints each batch, slowly, and fails every third time.

@@ -4,11 +4,11 @@ use std::pin::pin;
 use std::time::Duration;
 
 use axum::extract::{DefaultBodyLimit, State};
-use axum::{http::StatusCode, routing::post, Json, Router};
-use rx_scheduler::threads::{channel, spawn_pipeline, Sender};
+use axum::{Json, Router, http::StatusCode, routing::post};
+use rx_scheduler::threads::{Sender, channel, spawn_pipeline};
 use tokio::{net::TcpListener, sync::oneshot, time::timeout};
 
-use crate::{pipeline, Event, Sink};
+use crate::{Event, Sink, pipeline};
 
 pub const CAPACITY: usize = 500;
 pub const MAX_BODY: usize = 1024;

@@ -6,7 +6,7 @@ use std::error::Error;
 use std::{net::SocketAddr, time::Duration};
 
 use common::{Reply, Store};
-use service::{serve, MAX_BODY};
+use service::{MAX_BODY, serve};
 use tokio::io::{AsyncBufReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::{sync::oneshot, task::JoinHandle};

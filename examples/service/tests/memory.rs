@@ -4,7 +4,7 @@ use std::{io, time::Duration};
 
 use peak_alloc::PeakAlloc;
 use rx_scheduler::threads::{channel, spawn_pipeline};
-use service::{pipeline, Event, Sink, CAPACITY};
+use service::{CAPACITY, Event, Sink, pipeline};
 use tokio::time::sleep;
 
 #[global_allocator]

@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use common::{Reply, Store};
-use rx_scheduler::threads::{channel, spawn_pipeline, Sender, Spawned};
+use rx_scheduler::threads::{Sender, Spawned, channel, spawn_pipeline};
 use service::*;
-use tokio::time::{sleep, Instant};
+use tokio::time::{Instant, sleep};
 
 const MS: Duration = Duration::from_millis(1);
 

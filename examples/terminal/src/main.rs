@@ -4,10 +4,10 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 use std::{io, thread};
 
-use ratatui::crossterm::event::{self, Event};
 use ratatui::DefaultTerminal;
+use ratatui::crossterm::event::{self, Event};
 use rx_scheduler::host::DrivenLoop;
-use terminal::{run, App, Platform};
+use terminal::{App, Platform, run};
 
 fn main() -> io::Result<()> {
     // Input and wake-ups share a channel, so that one sleep waits for both.

@@ -4,7 +4,7 @@ mod script;
 
 use ratatui::crossterm::event::KeyCode::{Backspace, Char, Esc, Tab};
 use ratatui::crossterm::event::{Event, KeyEvent, KeyEventKind, KeyModifiers};
-use script::{ctrl, key, play, Step};
+use script::{Step, ctrl, key, play};
 
 // ANCHOR: test
 #[test]

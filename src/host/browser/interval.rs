@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::{js, BrowserHost};
+use super::{BrowserHost, js};
 use crate::host::{Host, Task};
 
 // ANCHOR: legs

@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use crate::first_panic::{catch_unwind, AssertUnwindSafe, Panic};
+use crate::first_panic::{AssertUnwindSafe, Panic, catch_unwind};
 
 /// JavaScript throws an `Err` once the module has returned, and so has its whole stack back.
 type Outcome = Result<(), JsValue>;

@@ -5,8 +5,8 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::task::{Wake, Waker};
 use std::thread::{self, ThreadId};
 
@@ -14,8 +14,8 @@ use wasm_bindgen::JsValue;
 
 use super::table::Table;
 use super::{js, page};
-use crate::host::Task;
 use crate::Subscription;
+use crate::host::Task;
 
 pub(super) struct Wakeups {
     open: Table<Rc<dyn Task>>,

@@ -10,12 +10,12 @@ use super::clock::Clock;
 use super::frames::Frames;
 use super::timers::{Tick, Timers};
 use super::wakeups::Wakeups;
+use crate::Subscription;
 use crate::first_panic::FirstPanic;
 use crate::host::home::refuse;
 use crate::host::{Errands, FrameId, Host, MicrotaskId, Task, TimerId};
 use crate::line::{Line, Ticket};
 use crate::subscription::closed_gate_count;
-use crate::Subscription;
 
 /// The [`Host`] behind each of our loops. It is sealed, since users cannot name it.
 pub struct Agenda {

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::task::{Wake, Waker};
 use std::time::Duration;
 
-use super::agenda::Agenda;
 use super::EventLoop;
+use super::agenda::Agenda;
 
 /// How long a chain of microtasks, each queued by the one before, can run in one go.
 const LONGEST_CHAIN: usize = 128;

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::time::Duration;
 
-use super::clock::{next_tick, NEVER};
+use super::clock::{NEVER, next_tick};
 use crate::host::{FrameId, Task};
 use crate::line::{Line, Ticket};
 

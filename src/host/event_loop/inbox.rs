@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{AcqRel, Acquire, Release};
 use std::sync::{Arc, Weak};
 use std::task::{Wake, Waker};
 
-use crate::sync::{lock, AtomicBool, AtomicUsize, Mutex};
+use crate::sync::{AtomicBool, AtomicUsize, Mutex, lock};
 
 #[derive(Default)]
 pub(super) struct Inbox {

@@ -18,12 +18,12 @@ use std::rc::Rc;
 use std::task::Waker;
 use std::time::{Duration, Instant};
 
-use super::{block_until, Host, HostContext};
+use super::{Host, HostContext, block_until};
 pub(crate) use agenda::Agenda;
 use agenda::Cause;
 use clock::{Clock, NEVER};
 pub use driven::DrivenLoop;
-pub(crate) use shortcuts::{restart_interval, shortcut, Moment};
+pub(crate) use shortcuts::{Moment, restart_interval, shortcut};
 #[cfg(feature = "tokio")]
 pub use tokio_loop::TokioLoop;
 
@@ -225,10 +225,12 @@ impl EventLoop {
         mut go_on: impl FnMut() -> bool,
     ) -> Option<Duration> {
         let agenda = &self.agenda;
-        let has_more = self.drive(|| loop {
-            match go_on() {
-                true if agenda.run_next(self.now()).is_some() => {}
-                go_on => break !go_on,
+        let has_more = self.drive(|| {
+            loop {
+                match go_on() {
+                    true if agenda.run_next(self.now()).is_some() => {}
+                    go_on => break !go_on,
+                }
             }
         });
         if has_more || !agenda.park(driver) {

@@ -7,9 +7,9 @@ use std::task::Waker;
 use std::time::{Duration, Instant};
 
 use super::inbox::Inbox;
-use crate::host::{block_until, Errands, Task};
-use crate::line::{Line, Ticket};
 use crate::Subscription;
+use crate::host::{Errands, Task, block_until};
+use crate::line::{Line, Ticket};
 
 pub(super) struct Wakeups {
     /// The tasks that have a waker.

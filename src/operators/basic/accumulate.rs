@@ -4,8 +4,8 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::flush;
-use crate::observable::{forward, stateful, Observable, Observer};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, forward, stateful};
 
 /// The observable that [`scan`](super::BasicOperators::scan) returns.
 #[derive(Clone)]

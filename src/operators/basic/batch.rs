@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::mem::take;
 
-use crate::observable::{end, forward, stateful, Observable, Observer};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, end, forward, stateful};
 
 /// The observable that [`pairwise`](super::BasicOperators::pairwise) returns.
 #[derive(Clone, Debug)]

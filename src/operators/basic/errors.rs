@@ -1,7 +1,7 @@
 //! Changing the type of a stream's error.
 
-use crate::observable::{Observable, Observer};
 use crate::Subscription;
+use crate::observable::{Observable, Observer};
 
 /// The observable that [`map_err`](super::BasicOperators::map_err) returns.
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! `map`, `filter`, `filter_map` and `tap`: a closure between the source and the observer.
 
-use crate::observable::{end, forward, stateful, Observable, Observer};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, end, forward, stateful};
 
 /// The observable that [`map`](super::BasicOperators::map) returns.
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! `skip`, `take_while` and `distinct_until_changed`: which values are sent.
 
 use super::BasicOperators;
-use crate::observable::{end, stateful, Guarded, Observable, Observer};
 use crate::Subscription;
+use crate::observable::{Guarded, Observable, Observer, end, stateful};
 
 /// The observable that [`skip`](BasicOperators::skip) returns.
 #[derive(Clone, Debug)]

@@ -1,5 +1,5 @@
-use crate::observable::{Observable, Observer, Plan, Shape};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Plan, Shape};
 
 /// The observable that [`start_with`](super::BasicOperators::start_with) returns.
 #[derive(Clone, Debug)]

@@ -1,5 +1,5 @@
-use crate::observable::{Guarded, Observable, Observer};
 use crate::Subscription;
+use crate::observable::{Guarded, Observable, Observer};
 
 /// The observable that [`take`](super::BasicOperators::take) returns.
 #[derive(Clone, Debug)]

@@ -1,5 +1,5 @@
-use crate::observable::{Observable, Observer, Plan};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Plan};
 
 /// One of two sources or observers, or a value from one of two sources.
 #[derive(Clone, Debug)]

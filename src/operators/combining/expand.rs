@@ -3,11 +3,11 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::merge_map::{checked_limit, merge_into, Route};
 use super::Either;
-use crate::observable::{Observable, Observer, Pace, Subscriber, RUN_AHEAD};
-use crate::subscription::{Container, Kind};
+use super::merge_map::{Route, checked_limit, merge_into};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Pace, RUN_AHEAD, Subscriber};
+use crate::subscription::{Container, Kind};
 
 /// The observable that [`expand`](super::CombiningOperators::expand) returns.
 #[derive(Clone)]

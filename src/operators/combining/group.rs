@@ -7,7 +7,7 @@ use std::rc::{Rc, Weak};
 
 use crate::observable::{Fork, Observable, Observer, Subject};
 use crate::short_line::ShortLine;
-use crate::subscription::{is_any_gate_closed, Behind, Container, Kind, SLACK};
+use crate::subscription::{Behind, Container, Kind, SLACK, is_any_gate_closed};
 use crate::{Subscription, SubscriptionGuard};
 
 /// The values with one key, from [`group_by`](super::CombiningOperators::group_by).

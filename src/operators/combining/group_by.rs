@@ -9,11 +9,11 @@ use std::time::Duration;
 use super::group::{Feed, Group, Members};
 use crate::first_panic::FirstPanic;
 use crate::observable::{
-    end, stateful, Guarded, Mailbox, Observable, Observer, Recipient, Subject,
+    Guarded, Mailbox, Observable, Observer, Recipient, Subject, end, stateful,
 };
-use crate::operators::{execute_schedule, Pauses};
+use crate::operators::{Pauses, execute_schedule};
 use crate::scheduler::{Async, Scheduler};
-use crate::{host, Subscription};
+use crate::{Subscription, host};
 
 /// The observable that [`group_by`](super::CombiningOperators::group_by) returns.
 #[derive(Clone)]

@@ -1,10 +1,10 @@
 //! `combine_latest` and `with_latest_from`: tagged values queue up for one owner of the latest.
 
 use super::Either::{self, First, Second};
-use crate::observable::{forward, stateful, Observable, Observer, Subscriber};
-use crate::operators::junction::Junction;
-use crate::operators::BasicOperators;
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, forward, stateful};
+use crate::operators::BasicOperators;
+use crate::operators::junction::Junction;
 
 /// Sends the latest value of every source whenever one sends, once they all have.
 ///

@@ -1,13 +1,13 @@
 //! `merge` and `concat`: a list of sources, all at once or one at a time.
 
-use std::convert::{identity, Infallible};
+use std::convert::{Infallible, identity};
 
 use super::{CombiningOperators, Either};
+use crate::Subscription;
 use crate::observable::{List, Observable, Observer, Plan, Shape, Source};
 use crate::operators::BasicOperators;
 use crate::sources::from_iter;
 use crate::subscription::Container;
-use crate::Subscription;
 
 /// Subscribes to every source at once, and sends their values as they come.
 ///

@@ -4,9 +4,9 @@ use std::marker::PhantomData;
 use std::rc::Rc;
 
 use super::Either;
-use crate::observable::{on_behalf_of, stateful, Observable, Observer, Subscriber};
-use crate::subscription::{Behind, Container, Gate};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, on_behalf_of, stateful};
+use crate::subscription::{Behind, Container, Gate};
 
 /// The observable that [`merge_map`](super::CombiningOperators::merge_map) and
 /// [`concat_map`](super::CombiningOperators::concat_map) return.

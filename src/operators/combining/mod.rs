@@ -24,16 +24,16 @@ use either::Either;
 pub use expand::Expand;
 pub use group::Group;
 pub use group_by::GroupBy;
-pub use latest::{combine_latest, CombineLatest, CombineLatestAll, WithLatestFrom};
-pub use merge::{concat, merge, Merge, MergeAll};
+pub use latest::{CombineLatest, CombineLatestAll, WithLatestFrom, combine_latest};
+pub use merge::{Merge, MergeAll, concat, merge};
+pub use merge_map::MergeMap;
 #[cfg(feature = "futures")]
 pub(crate) use merge_map::checked_limit;
-pub use merge_map::MergeMap;
-pub use race::{race, Race, RaceAll};
+pub use race::{Race, RaceAll, race};
 pub use share::{Share, ShareReplay};
 pub use signals::{Buffer, SkipUntil, TakeUntil};
 pub use switch_map::{ExhaustMap, SwitchMap};
-pub use zip::{fork_join, zip, Last, Zip, ZipAll};
+pub use zip::{Last, Zip, ZipAll, fork_join, zip};
 
 /// Operators with more than one source, or more than one subscriber.
 ///

@@ -2,9 +2,9 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use super::Either;
-use crate::observable::{forward, Guarded, Observable, Observer, Subscriber};
-use crate::subscription::Container;
 use crate::Subscription;
+use crate::observable::{Guarded, Observable, Observer, Subscriber, forward};
+use crate::subscription::Container;
 
 /// Follows whichever source sends a value first, and unsubscribes from the others.
 ///

@@ -9,8 +9,8 @@ use super::Either::{self, First, Second};
 use crate::first_panic::FirstPanic;
 use crate::host::{self, Home};
 use crate::observable::{
-    end, shares_once, stateful, Fork, Guarded, Observable, Observer, OnceObservable, ReplaySubject,
-    Subject,
+    Fork, Guarded, Observable, Observer, OnceObservable, ReplaySubject, Subject, end, shares_once,
+    stateful,
 };
 use crate::operators::scheduling::keep_all;
 use crate::scheduler::Scheduler;
@@ -267,14 +267,14 @@ impl<S: Observable<Item: Clone, Error: Clone>> ShareReplay<S> {
     /// completed. A source that could not be started again is paused instead.
     #[doc(alias = "refCount")]
     pub fn reset_when_unused(self) -> Self {
-        let shared = &self.0 .0;
+        let shared = &self.0.0;
         let unused = Unused::resetting(shared.can_restart);
         shared.when_unused.set(unused);
         self
     }
 
     fn edit(self, edit: impl Fn(Memory<S>) -> Memory<S> + 'static) -> Self {
-        let memory = &self.0 .0.memory;
+        let memory = &self.0.0.memory;
         let edited = |make: MakeMemory<S>| Rc::new(move || edit(make())) as MakeMemory<S>;
         memory.replace(memory.take().map(edited));
         self

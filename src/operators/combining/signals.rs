@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use super::latest::watch;
-use crate::observable::{forward, stateful, Observable, Observer, Subscriber};
-use crate::operators::basic::flush;
-use crate::operators::BasicOperators;
-use crate::subscription::Container;
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, forward, stateful};
+use crate::operators::BasicOperators;
+use crate::operators::basic::flush;
+use crate::subscription::Container;
 
 /// The observable that [`take_until`](super::CombiningOperators::take_until) returns.
 #[derive(Clone, Debug)]

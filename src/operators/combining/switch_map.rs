@@ -1,9 +1,9 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use crate::observable::{stateful, Guarded, Observable, Observer, Subscriber};
-use crate::subscription::Container;
 use crate::Subscription;
+use crate::observable::{Guarded, Observable, Observer, Subscriber, stateful};
+use crate::subscription::Container;
 
 /// The observable that [`switch_map`](super::CombiningOperators::switch_map) returns.
 #[derive(Clone)]

@@ -5,11 +5,11 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::Either::{self, First, Second};
-use crate::observable::{stateful, Guarded, Observable, Observer, Subscriber};
-use crate::operators::basic::flush;
-use crate::operators::BasicOperators;
-use crate::subscription::{Behind, Container, Gate};
 use crate::Subscription;
+use crate::observable::{Guarded, Observable, Observer, Subscriber, stateful};
+use crate::operators::BasicOperators;
+use crate::operators::basic::flush;
+use crate::subscription::{Behind, Container, Gate};
 
 /// Sends the first values of all the sources together, then the second, and so on.
 ///

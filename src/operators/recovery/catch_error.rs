@@ -1,6 +1,6 @@
+use crate::Subscription;
 use crate::observable::{Observable, Observer, Plan, Shape, Source};
 use crate::operators::BasicOperators;
-use crate::Subscription;
 
 /// The observable that [`catch_error`](super::RecoveryOperators::catch_error) returns.
 #[derive(Clone)]

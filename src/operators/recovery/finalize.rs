@@ -1,7 +1,7 @@
+use crate::Subscription;
 use crate::first_panic::FirstPanic;
 use crate::host::Home;
 use crate::observable::{Observable, Observer};
-use crate::Subscription;
 
 /// The observable that [`finalize`](super::RecoveryOperators::finalize) returns.
 #[derive(Clone)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::observable::Observable;
 use crate::operators::{BasicOperators, Fallible};
 use crate::scheduler::{Async, Scheduler};
-use crate::sources::{timer, Timer};
+use crate::sources::{Timer, timer};
 
 /// Makes the observable whose first value starts the next round. It is sealed, since users
 /// cannot name it: they choose one with [`after`](super::Rounds::after) and its neighbours.

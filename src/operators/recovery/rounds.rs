@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use super::pause::{BackOff, Pause, RepeatWhen, RetryWhen};
-use crate::observable::{end, stateful, Guarded, Handover, Observable, Observer, Pace};
+use crate::Subscription;
+use crate::observable::{Guarded, Handover, Observable, Observer, Pace, end, stateful};
 use crate::scheduler::Scheduler;
 use crate::subscription::{Container, Kind};
-use crate::Subscription;
 
 /// The observable that [`retry`](super::RecoveryOperators::retry) returns.
 pub type Retry<S, P = BackOff> = Rounds<S, P, true>;

@@ -7,10 +7,10 @@ use std::error::Error;
 use std::fmt;
 use std::rc::Rc;
 
-use crate::observable::{stateful, Observable, Observer, Subscriber, Waiter};
+use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, Waiter, stateful};
 use crate::operators::BasicOperators;
 use crate::subscription::{Container, Kind};
-use crate::Subscription;
 
 /// Why a stream with a [`backlog`](super::SchedulingOperators::backlog) failed.
 ///

@@ -1,11 +1,11 @@
 use std::time::Duration;
 
 use super::delivery::DeliveryTask;
-use crate::observable::{stateful, Notification, Observable, Observer};
-use crate::operators::junction::Junction;
-use crate::operators::BasicOperators;
-use crate::scheduler::{Async, Scheduler};
 use crate::Subscription;
+use crate::observable::{Notification, Observable, Observer, stateful};
+use crate::operators::BasicOperators;
+use crate::operators::junction::Junction;
+use crate::scheduler::{Async, Scheduler};
 
 /// The observable that [`delay`](super::SchedulingOperators::delay) returns.
 #[derive(Clone, Debug)]

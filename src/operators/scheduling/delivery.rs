@@ -7,12 +7,12 @@ use std::rc::{Rc, Weak};
 use std::time::Duration;
 
 use super::execute_schedule::end_with_host_of;
+use crate::Subscription;
 use crate::host::{self, Moment, Task, TimerId};
 use crate::observable::{Notification, Observer, Subscriber};
 use crate::scheduler::{Place, Policy, Queue, Scheduler, Ticket, Trampoline};
 use crate::subscription::{Behind, Container, Gate, Release};
 use crate::trace::has_had_listener;
-use crate::Subscription;
 #[cfg(feature = "tracing")]
 use crate::{scheduler::report, trace::actions, trace::scope};
 

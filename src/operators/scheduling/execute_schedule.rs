@@ -4,7 +4,7 @@ use std::any::type_name;
 use std::time::Duration;
 
 use crate::scheduler::{Once, Policy, Scheduler, Trampoline};
-use crate::{host, Subscription};
+use crate::{Subscription, host};
 
 /// Runs `work` once on `scheduler` after `delay`, unless `parent` ends first.
 ///

@@ -1,9 +1,9 @@
 use std::time::Duration;
 
 use super::delivery::DeliveryTask;
-use crate::observable::{stateful, Notification, Observable, Observer};
-use crate::scheduler::Scheduler;
 use crate::Subscription;
+use crate::observable::{Notification, Observable, Observer, stateful};
+use crate::scheduler::Scheduler;
 
 /// The observable that [`observe_on`](super::SchedulingOperators::observe_on) returns.
 #[derive(Clone, Debug)]

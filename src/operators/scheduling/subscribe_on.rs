@@ -1,9 +1,9 @@
 use std::time::Duration;
 
 use super::execute_schedule;
+use crate::Subscription;
 use crate::observable::{Observable, Observer};
 use crate::scheduler::Scheduler;
-use crate::Subscription;
 
 /// The observable that [`subscribe_on`](super::SchedulingOperators::subscribe_on) returns.
 #[derive(Clone, Debug)]

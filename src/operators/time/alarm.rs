@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::Pauses;
 use crate::scheduler::{Action, Once, Scheduler};
 use crate::subscription::Container;
-use crate::{host, Subscription};
+use crate::{Subscription, host};
 
 /// Long enough for a source that has just been resumed to send the value in its hand.
 const INSTANT: Duration = Duration::from_nanos(1);

@@ -1,11 +1,11 @@
 use std::fmt;
 use std::time::Duration;
 
-use super::spans::{collect_in_spans, Collector, Plan};
+use super::spans::{Collector, Plan, collect_in_spans};
+use crate::Subscription;
 use crate::observable::{Guarded, Observable, Observer};
 use crate::operators::basic::flush;
 use crate::scheduler::{Async, Scheduler};
-use crate::Subscription;
 
 /// The observable that [`buffer_time`](super::TimeOperators::buffer_time) returns.
 #[derive(Clone, Debug)]

@@ -3,9 +3,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::alarm::Alarm;
-use crate::observable::{stateful, Observable, Observer, Subscriber};
-use crate::scheduler::{Action, Async, Scheduler};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, stateful};
+use crate::scheduler::{Action, Async, Scheduler};
 
 /// The observable that [`debounce_time`](super::TimeOperators::debounce_time) returns.
 #[derive(Clone, Debug)]

@@ -4,10 +4,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use crate::Subscription;
 use crate::host::Home;
 use crate::scheduler::Scheduler;
 use crate::subscription::Container;
-use crate::Subscription;
 
 /// How long the sources of one part have been paused.
 #[derive(Default)]

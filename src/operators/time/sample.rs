@@ -2,10 +2,10 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use crate::observable::{forward, Observable, Observer, Subscriber};
+use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, forward};
 use crate::operators::execute_schedule_repeat;
 use crate::scheduler::{Async, Scheduler};
-use crate::Subscription;
 
 /// The observable that [`sample_time`](super::TimeOperators::sample_time) returns.
 #[derive(Clone, Debug)]

@@ -7,11 +7,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::Alarm;
+use crate::Subscription;
 use crate::observable::{Mailbox, Observable, Observer, Recipient};
 use crate::operators::execute_schedule_repeat;
 use crate::scheduler::Scheduler;
 use crate::subscription::{Container, Gate};
-use crate::Subscription;
 
 /// When spans open and finish.
 #[derive(Clone, Copy, Debug)]

@@ -5,7 +5,7 @@ use std::time::Duration;
 use crate::observable::{Observable, Observer};
 use crate::operators::BasicOperators;
 use crate::scheduler::{Async, Scheduler};
-use crate::{host, Subscription};
+use crate::{Subscription, host};
 
 /// A value and when it came. Sent by [`timestamp`](super::TimeOperators::timestamp).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

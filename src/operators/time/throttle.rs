@@ -5,9 +5,9 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::alarm::Alarm;
-use crate::observable::{stateful, Observable, Observer, Subscriber};
-use crate::scheduler::{Async, Scheduler};
 use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, stateful};
+use crate::scheduler::{Async, Scheduler};
 
 // ANCHOR: window
 /// How long a window lasts, and what is sent at its edges.
@@ -150,10 +150,11 @@ impl<T, E, Sch: Scheduler> Throttle<T, E, Sch> {
 
     fn arm(self: &Rc<Self>) {
         let this = self.clone();
-        trace!(self
-            .out
-            .subscription()
-            .scheduling_for(self.window.operator()));
+        trace!(
+            self.out
+                .subscription()
+                .scheduling_for(self.window.operator())
+        );
         self.alarm
             .set(self.window.length, move || this.end_window());
     }

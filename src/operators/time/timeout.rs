@@ -6,11 +6,11 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::alarm::Alarm;
-use crate::observable::{forward, Observable, Observer, Subscriber};
+use crate::Subscription;
+use crate::observable::{Observable, Observer, Subscriber, forward};
 use crate::operators::BasicOperators;
 use crate::scheduler::{Async, Scheduler};
-use crate::sources::{throw, Due};
-use crate::Subscription;
+use crate::sources::{Due, throw};
 
 /// Why a stream with a [`timeout`](super::TimeOperators::timeout) failed.
 ///

@@ -2,8 +2,8 @@ use std::cell::Cell;
 use std::rc::{Rc, Weak};
 use std::time::Duration;
 
-use super::spans::{collect_in_spans, Collector, Plan};
-use crate::observable::{end, BoxObservable, Fork, Guarded, Observable, Observer, Subject};
+use super::spans::{Collector, Plan, collect_in_spans};
+use crate::observable::{BoxObservable, Fork, Guarded, Observable, Observer, Subject, end};
 use crate::scheduler::{Async, Scheduler};
 use crate::{Subscription, SubscriptionGuard};
 

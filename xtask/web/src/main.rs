@@ -6,7 +6,7 @@ mod wasm;
 use std::path::PathBuf;
 use std::{env, fs};
 
-use anyhow::{bail, Result};
+use anyhow::{Result, bail};
 use xtask::root;
 
 use serve::serve;

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::Message;
 use wasm_bindgen_cli_support::Bindgen;
-use xtask::{root, WASM_TARGET};
+use xtask::{WASM_TARGET, root};
 
 /// Runs `cargo build` with `args` for wasm, and writes the ES module `NAME.js` and its
 /// `NAME_bg.wasm` to `folder`.

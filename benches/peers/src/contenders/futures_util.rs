@@ -1,14 +1,14 @@
 //! Streams from the futures and tokio-stream crates, on tokio.
 
-use std::future::{ready, Future};
+use std::future::{Future, ready};
 
-use futures::{stream, StreamExt};
+use futures::{StreamExt, stream};
 use tokio::time::timeout;
 
-use super::tokio::on_real_time;
 use super::Entry;
-use crate::everyday::{call, flaky_call, BATCH, CALLS_AT_ONCE, RETRIES};
-use crate::workloads::{hit, IDLE};
+use super::tokio::on_real_time;
+use crate::everyday::{BATCH, CALLS_AT_ONCE, RETRIES, call, flaky_call};
+use crate::workloads::{IDLE, hit};
 
 pub const FUTURES: &[Entry] = &[
     ("calls", || on_real_time(|n| side_by_side(n, call))),

@@ -5,7 +5,7 @@ use futures::task::LocalSpawnExt;
 
 use super::Entry;
 use crate::everyday::call;
-use crate::workloads::{hit, Run};
+use crate::workloads::{Run, hit};
 
 pub const LOCAL_POOL: &[Entry] = &[
     ("queue_reschedule", || on_pool(reschedule)),

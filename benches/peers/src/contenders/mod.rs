@@ -10,7 +10,7 @@ use std::rc::Rc;
 
 use futures::channel::oneshot;
 
-use crate::workloads::{hit, Run};
+use crate::workloads::{Run, hit};
 
 /// The name of a workload, and how this peer does it.
 pub type Entry = (&'static str, fn() -> Run);

@@ -5,7 +5,7 @@ use rx_core_common::{WorkContext, WorkContextProvider};
 use rx_core_scheduler_ticking::{TickingScheduler, TickingSchedulerExecutor};
 
 use super::Entry;
-use crate::workloads::{hit, in_burst, MS};
+use crate::workloads::{MS, hit, in_burst};
 
 pub const RX_CORE: &[Entry] = &[
     ("delay", || Box::new(delay)),

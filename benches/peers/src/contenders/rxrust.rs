@@ -9,7 +9,7 @@ use tokio::time::sleep;
 use super::tokio::{on_paused_time, on_real_time};
 use super::{Done, Entry};
 use crate::everyday::call;
-use crate::workloads::{hit, in_burst, scattered, MS, SUBSCRIBERS};
+use crate::workloads::{MS, SUBSCRIBERS, hit, in_burst, scattered};
 
 pub const RXRUST: &[Entry] = &[
     ("queue_reschedule", || on_real_time(reschedule)),

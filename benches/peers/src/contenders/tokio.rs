@@ -1,19 +1,19 @@
 //! tokio on one thread, which is its fastest way to do all of this.
 
 use std::collections::hash_map::{self, HashMap};
-use std::future::{poll_fn, Future};
+use std::future::{Future, poll_fn};
 use std::pin::Pin;
 use std::task::{Context, Poll, Waker};
 use std::time::Duration;
 
 use tokio::runtime::{Builder, LocalOptions};
 use tokio::task::{spawn_local, unconstrained};
-use tokio::time::{sleep, Instant, Sleep};
+use tokio::time::{Instant, Sleep, sleep};
 use tokio_util::time::DelayQueue;
 
 use super::{Done, Entry};
-use crate::everyday::{call, gap_before, QUIET};
-use crate::workloads::{hit, key, random, scattered, Run, IDLE, KEYS, MS};
+use crate::everyday::{QUIET, call, gap_before};
+use crate::workloads::{IDLE, KEYS, MS, Run, hit, key, random, scattered};
 
 pub const TOKIO: &[Entry] = &[
     ("queue_reschedule", || on_real_time(reschedule)),

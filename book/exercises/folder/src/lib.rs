@@ -8,5 +8,5 @@
 mod catalogue;
 mod folder;
 
-pub use catalogue::{Exercise, EXERCISES};
+pub use catalogue::{EXERCISES, Exercise};
 pub use folder::Folder;

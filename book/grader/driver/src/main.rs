@@ -23,7 +23,7 @@ use grader::programs::{
     Handle, Handlers, Interpreter, Kind, Millis, Program, Runtime, Value, Work,
 };
 use grader::worker::{self, Allocator, Attempt};
-use reader::{host, EventLoop};
+use reader::{EventLoop, host};
 
 #[cfg(feature = "scheduler-and-action")]
 use actions::schedule;

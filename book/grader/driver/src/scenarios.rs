@@ -51,7 +51,7 @@ fn one_shots(event_loop: &EventLoop, trace: &Trace) {
 /// Runs a loop on which something fails. Not by `panic!`, which would count against the reader.
 #[cfg(feature = "async")]
 fn run_to_failure(event_loop: &EventLoop, program: impl FnOnce(fn())) {
-    use std::panic::{catch_unwind, resume_unwind, AssertUnwindSafe};
+    use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
     let run = || event_loop.run(|| program(|| resume_unwind(Box::new(()))));
     let _ = catch_unwind(AssertUnwindSafe(run));
 }

@@ -76,7 +76,7 @@ fn cold(events: Vec<Event>) -> Stream {
     erase(create(move |out: Subscriber<Value, String>| {
         for event in events {
             let later = out.clone();
-            let timeout = host::set_timeout(event.0 .0, move || match event.1 {
+            let timeout = host::set_timeout(event.0.0, move || match event.1 {
                 EventKind::Next => later.next(event.2),
                 EventKind::Error => later.error(event.error_text()),
                 EventKind::Complete => later.complete(),

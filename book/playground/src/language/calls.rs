@@ -1,7 +1,7 @@
 //! Reads observables, such as `of([1, 2]).observe_on(asap)`, by way of their serialised form.
 
-use conformance::streams::Pipeline;
 use conformance::Millis;
+use conformance::streams::Pipeline;
 use serde_json::{Map, Number, Value};
 
 use super::cursor::Cursor;

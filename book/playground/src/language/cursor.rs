@@ -3,8 +3,8 @@
 use conformance::{Kind, Millis};
 use serde_json::{Number, Value};
 
-use super::tokens::{is_word, Statement, Token};
-use super::{word_for, Mention, Notes};
+use super::tokens::{Statement, Token, is_word};
+use super::{Mention, Notes, word_for};
 use crate::Fault;
 
 pub struct Cursor<'a> {

@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use conformance::{Kind, Program, Step};
 
-use crate::{limits, Fault};
+use crate::{Fault, limits};
 
 /// A program, and where its parts stand in the text.
 #[derive(Debug)]

@@ -6,8 +6,8 @@ use conformance::{Millis, Step, Steps};
 
 use super::cursor::Cursor;
 use super::tokens::Statement;
-use super::{calls, Notes};
-use crate::{limits, Fault};
+use super::{Notes, calls};
+use crate::{Fault, limits};
 
 const NO_FAIL: &str = "The playground has no `fail` step. A failure is a panic, and WebAssembly \
     cannot catch one, so the program could not go on as it does natively.";

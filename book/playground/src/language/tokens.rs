@@ -2,8 +2,8 @@
 
 use unicode_ident::is_xid_continue;
 
-use crate::limits::{self, grouped};
 use crate::Fault;
+use crate::limits::{self, grouped};
 
 /// A word, a number, a quoted text or a sign.
 #[derive(Clone, Copy, Debug)]

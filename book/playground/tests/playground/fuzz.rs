@@ -1,6 +1,6 @@
 //! Seeded, so that a failure comes back. `PLAYGROUND_FUZZ_ROUNDS` sets how many inputs each test tries.
 
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
 use playground::{compare, insert, limits, link, menu, play};
@@ -78,9 +78,11 @@ fn assert_answered(text: &str, rng: &mut Rng) {
                 "{text}"
             );
             let steps = played.recording.steps.iter();
-            assert!(steps
-                .flat_map(|step| step.at)
-                .all(|[_, last]| last <= line_count));
+            assert!(
+                steps
+                    .flat_map(|step| step.at)
+                    .all(|[_, last]| last <= line_count)
+            );
             compare(text, Some(rng.usize(..4))).unwrap();
         }
         Err(fault) => {

@@ -1,10 +1,10 @@
 use conformance::streams::{Operator, Source};
-use conformance::{cases, CASE_FILES};
+use conformance::{CASE_FILES, cases};
 use playground::{menu, parse};
 use pretty_assertions::assert_eq;
 use serde_json::{json, to_value};
 
-use crate::{output, refusal, PAGE};
+use crate::{PAGE, output, refusal};
 
 #[test]
 fn every_conformance_case_gives_its_trace_or_is_refused_for_its_fail_step() {

@@ -2,7 +2,7 @@ use playground::limits::{self, grouped};
 use playground::{compare, link, play};
 use pretty_assertions::assert_eq;
 
-use crate::{output, refusal, PAGE};
+use crate::{PAGE, output, refusal};
 
 fn stop(text: &str) -> String {
     let played = play(text).unwrap();

@@ -1,8 +1,8 @@
 use playground::limits;
-use playground::link::{read, write, LONGEST};
+use playground::link::{LONGEST, read, write};
 use pretty_assertions::assert_eq;
 
-use crate::{output, refusal, PAGE};
+use crate::{PAGE, output, refusal};
 
 /// Made without this crate, from the page's description. Never change it.
 const VERSION_1: &str = "program=1.e6c96631.Ly8gVmVyc2lvbiAxLCDDqQpzY2hlZHVsZSBhIG9uIGFzYXAgYWZ0ZXIgNSBtcwogIG9uIHJ1biAxOgogICAgcHVzaCAiPGI-IiBpbnRvIHgKc3Vic2NyaWJlIHMgdG8gc3ViamVjdCh4KQogIC5vYnNlcnZlX29uKGZyYW1lKQo";
@@ -59,10 +59,12 @@ fn the_longest_text_makes_the_longest_link() {
     let link = write(&text).unwrap();
     assert_eq!((link.len(), read(&link)), (LONGEST, Ok(Some(text.clone()))));
     assert!(write(&(text + "x")).is_err());
-    assert!(read(&(link + "A"))
-        .unwrap_err()
-        .message
-        .contains("too long"));
+    assert!(
+        read(&(link + "A"))
+            .unwrap_err()
+            .message
+            .contains("too long")
+    );
 }
 
 #[test]

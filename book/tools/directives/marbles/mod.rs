@@ -2,11 +2,11 @@
 
 mod picture;
 
-use anyhow::{bail, ensure, Context, Result};
+use anyhow::{Context, Result, bail, ensure};
 use html_escape::encode_text;
 
 use super::Expansion;
-use crate::{source, Workspace};
+use crate::{Workspace, source};
 
 const PROGRAM: &str = "book/programs/marbles.rs";
 

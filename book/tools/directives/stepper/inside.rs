@@ -3,14 +3,14 @@
 use std::collections::BTreeMap;
 use std::fs;
 
-use anyhow::{ensure, Context, Result};
-use recorder::{inside::Inside, Recording};
+use anyhow::{Context, Result, ensure};
+use recorder::{Recording, inside::Inside};
 use steps::Sources;
 
 use super::insertions::Insertions;
-use super::{on_virtual_time, probes, source_probes, watches, Stepper};
+use super::{Stepper, on_virtual_time, probes, source_probes, watches};
 use crate::programs::plain;
-use crate::{source, Workspace};
+use crate::{Workspace, source};
 
 /// The run's [`Inside`], as JSON. It is on the crate that the chapter has `built`, or on the library.
 pub fn record(

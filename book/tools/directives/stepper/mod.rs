@@ -7,14 +7,14 @@ mod source_probes;
 mod table;
 mod watches;
 
-use anyhow::{ensure, Context, Result};
+use anyhow::{Context, Result, ensure};
 use html_escape::encode_double_quoted_attribute as attribute;
 use recorder::{Recording, STEP_LIMIT};
 use steps::Sources;
 
 use super::Expansion;
 use crate::page::{Claim, MAIN};
-use crate::{source, Workspace};
+use crate::{Workspace, source};
 
 /// The directive's arguments. Each part may be left out.
 pub struct Stepper<'a> {

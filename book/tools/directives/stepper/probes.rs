@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprClosure, ExprMethodCall, Item, Local, Member, Pat, Signature, Stmt};
 
-use super::insertions::{lines, Insertions};
+use super::insertions::{Insertions, lines};
 
 const PRINT: &str = r#"
 macro_rules! print { ($($all:tt)*) => { ::recorder::print(&format!($($all)*)) } }

@@ -4,7 +4,7 @@ use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{Block, Expr, ExprClosure, Item, ItemImpl, Signature, Stmt, Type};
 
-use super::insertions::{lines, Insertions};
+use super::insertions::{Insertions, lines};
 
 /// Every function is put on the stack. With a `file` number, its statements are steps too.
 pub fn insert(text: &mut Insertions, file: Option<usize>) {

@@ -4,7 +4,7 @@
 //! subscription. Handlers never fail, since RxJS reports that on a timer and carries on.
 
 use fastrand::Rng;
-use serde_json::{json, Value};
+use serde_json::{Value, json};
 
 const SCHEDULERS: [&str; 4] = ["async", "asap", "frame", "queue"];
 const SUBJECTS: [&str; 2] = ["x", "y"];

@@ -9,7 +9,7 @@ use std::ops::Range;
 use std::process::{Command, ExitCode, Stdio};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use conformance::{run_within, Library, Program};
+use conformance::{Library, Program, run_within};
 use tally::Tally;
 
 const USAGE: &str = "\

@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use std::{future::pending, io, time::Duration};
 
 use service::{Event, Sink};
-use tokio::time::{sleep, Instant};
+use tokio::time::{Instant, sleep};
 
 #[derive(Clone, Copy, Default)]
 #[allow(dead_code)] // No test binary uses them all.

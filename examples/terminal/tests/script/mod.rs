@@ -5,11 +5,11 @@ use std::io;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
+use ratatui::Terminal;
 use ratatui::backend::TestBackend;
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers};
-use ratatui::Terminal;
 use rx_scheduler::host::DrivenLoop;
-use terminal::{run, App, Platform};
+use terminal::{App, Platform, run};
 
 pub enum Step {
     /// An event at this many milliseconds.
