@@ -45,7 +45,7 @@ need_firefox() {
 
 # Node, and the packages in package.json.
 need_node_modules() {
-  have npm || conda_install nodejs npm nodejs
+  have npm || conda_install nodejs npm nodejs=26
   [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --no-audit --no-fund
 }
 
@@ -58,25 +58,10 @@ have_wasm_target() {
 need_wasm() {
   have_wasm_target && return
   have rustup && rustup target add "$WASM_TARGET" && return
-  conda_install wasm-rust cargo rust=1.96.0 "rust-std-$WASM_TARGET=1.96.0"
-  export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm-rust"
-}
-
-# need_oldest_rust MANIFEST: a cargo of its `rust-version`, with a target folder of its own.
-need_oldest_rust() {
   local version
-  version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' "$1")
-  : "${version:?is not stated in $1}"
-  if have rustup && rustup toolchain install "$version" --profile minimal --no-self-update; then
-    export RUSTUP_TOOLCHAIN=$version
-  else
-    conda_install "rust-$version" cargo "rust=$version"
-  fi
-  [[ $(rustc --version) == "rustc $version."* ]] || {
-    echo "Expected Rust $version, but found $(rustc --version)" >&2
-    return 1
-  }
-  export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/rust-$version"
+  version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+  conda_install wasm-rust cargo "rust>=$version" "rust-std-$WASM_TARGET>=$version"
+  export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}/wasm-rust"
 }
 
 # The whole site. `cargo xtask book` alone would go without the playground if it had to.

@@ -35,7 +35,7 @@
 //! | `browser` | `host::install_browser`, a host on a web page's own loop |
 //! | `tracing` | An event for everything that happens to an action |
 //!
-//! The crate needs Rust 1.86 or later.
+//! The crate needs Rust 1.100 or later.
 
 #![forbid(unsafe_code)]
 #![warn(unreachable_pub)]

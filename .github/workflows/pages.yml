@@ -21,6 +21,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+      - run: rustup update stable
       - run: rustup target add wasm32-unknown-unknown
       - run: cargo test --locked
       - id: pages

@@ -20,7 +20,7 @@
     pause: "M4 3h3v10H4zM9 3h3v10H9z",
   };
 
-  /** @type {(button: HTMLElement, icon: keyof ICONS, label: string) => HTMLElement} */
+  /** @type {(button: HTMLElement, icon: keyof typeof ICONS, label: string) => HTMLElement} */
   function dress(button, icon, label) {
     button.title = button.ariaLabel = label;
     button.innerHTML = `<svg viewBox="0 0 16 16" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;

@@ -21,7 +21,7 @@ const classes = Object.entries(KINDS).map(([name, kind]) => [name, internal(`${k
 
 /**
  * Fresh RxJS schedulers whose providers delegate to `host`.
- * @param {Host} host
+ * @param {InstanceType<typeof Host>} host
  * @returns {Record<string, rx.SchedulerLike>}
  */
 function schedulersOn(host) {
@@ -30,7 +30,7 @@ function schedulersOn(host) {
   return Object.fromEntries(classes.map(([name, Scheduler, Action]) => [name, new Scheduler(Action)]));
 }
 
-/** @param {Host} host @returns {(body: Json[]) => void} */
+/** @param {InstanceType<typeof Host>} host @returns {(body: Json[]) => void} */
 function interpreter(host) {
   const schedulers = schedulersOn(host);
   /** @type {Map<string, rx.Subscription & Partial<rx.SchedulerAction<unknown>>>} */

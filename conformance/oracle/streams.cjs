@@ -6,7 +6,7 @@ const { depart, watchFeedback } = require('./departures.cjs');
 /** @typedef {rx.OperatorFunction<unknown, unknown>} Operator */
 /**
  * @typedef {object} World
- * @property {import('./host.cjs').Host} host
+ * @property {InstanceType<typeof import('./host.cjs').Host>} host
  * @property {Record<string, rx.SchedulerLike>} schedulers
  * @property {(name: string) => rx.Subject<unknown>} subject
  */
