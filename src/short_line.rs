@@ -1,6 +1,6 @@
 //! A [`Line`] for where there are seldom more than one or two entries.
 
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, forget};
 
 use crate::line::{Line, Ticket};
 
@@ -20,7 +20,8 @@ impl<T, const N: usize> ShortLine<T, N> {
             let rest = self.rest.get_or_insert_default();
             return rest.push_back(ManuallyDrop::into_inner(entry));
         }
-        self.first[free].get_or_insert(ManuallyDrop::into_inner(entry));
+        // It held nothing, and assigning would look for something to drop.
+        forget(self.first[free].replace(ManuallyDrop::into_inner(entry)));
         Ticket(u64::MAX - free as u64)
     }
 
@@ -63,7 +64,9 @@ impl<T, const N: usize> ShortLine<T, N> {
 
     #[inline(always)]
     pub(crate) fn for_each_mut(&mut self, mut visit: impl FnMut(&mut T)) {
-        self.first.iter_mut().flatten().for_each(&mut visit);
+        for entry in self.first.iter_mut().flatten() {
+            visit(entry);
+        }
         if let Some(rest) = &mut self.rest {
             rest.for_each_mut(visit);
         }

@@ -24,7 +24,7 @@ pub(super) fn listeners(part: &Rc<Container>) -> impl Iterator<Item = Rc<Contain
 }
 
 /// Notes that `part` has a source that would not wait for it to subscribe again.
-#[inline]
+#[inline(always)]
 pub(crate) fn note_listener(part: &Rc<Container>) {
     part.start_listening();
     if let Some(patron) = PATRON.with(Ambient::get) {

@@ -103,12 +103,12 @@ impl<F: FnMut() -> Option<Rc<Container>> + 'static> Turn<F> {
             self.reader = waiter.errands.as_ref().map(Errands::await_reader);
         }
         let spot = gate.line_up(self.kind, self);
+        *waiter.spot.borrow_mut() = Some(spot);
         if !Rc::ptr_eq(gate, &waiter.part) || gate.is_watched() {
             waiter
                 .stall
                 .set(Some(Stall::begin(&waiter.part, Some(gate))));
         }
-        waiter.spot.replace(Some(spot));
         if waiter.part.is_closed() {
             waiter.release(Ticket(0));
         }

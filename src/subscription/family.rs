@@ -68,8 +68,13 @@ impl Container {
     }
 
     fn leave_parents(&self) {
-        let parents = self.parents.replace(Parents::NONE);
-        parents.iter().for_each(leave);
+        let mut parents = self.parents.borrow_mut();
+        if let Some(last) = parents.last.take() {
+            leave(&last);
+        }
+        if parents.earlier.is_some() {
+            parents.earlier.take().iter().flat_map(|it| it.iter()).for_each(leave);
+        }
     }
 
     // ANCHOR: child

@@ -21,7 +21,8 @@ pub(super) struct Interval {
     pub(super) period: Duration,
     handle: Option<i32>,
     task: Rc<dyn Task>,
-    ticks: Cell<u128>,
+    legs: u128,
+    legs_done: Cell<u128>,
     due: Cell<Duration>,
 }
 
@@ -33,22 +34,25 @@ impl Interval {
         period: Duration,
         task: Rc<dyn Task>,
     ) -> Self {
-        let due = Cell::new(host.now());
-        let start = || js::set_interval(&host.on_tick, legs(period).1, id as f64);
+        let (legs, milliseconds) = legs(period);
+        let start = || js::set_interval(&host.on_tick, milliseconds, id as f64);
         Self {
             period,
             handle: (period != Duration::MAX).then(start),
             task,
-            ticks: Cell::new(0),
-            due,
+            legs,
+            legs_done: Cell::new(0),
+            // Nobody has seen a later time than this, and reading the page's clock is slow.
+            due: host.latest.clone(),
         }
     }
 
     pub(super) fn tick(host: &BrowserHost, id: u64) {
         let task = host.intervals.read(id, |it| {
-            it.ticks.set(it.ticks.get() + 1);
-            (it.ticks.get() % legs(it.period).0 == 0).then(|| {
-                it.due.set(it.due.get().saturating_add(it.period));
+            it.legs_done.update(|done| done + 1);
+            (it.legs_done.get() == it.legs).then(|| {
+                it.legs_done.set(0);
+                it.due.update(|due| due.saturating_add(it.period));
                 host.has_reached(it.due.get());
                 it.task.clone()
             })

@@ -81,8 +81,7 @@ impl BrowserHost {
     // ANCHOR: run_microtask
     /// Microtasks run first in, first out, so the browser's nth call is for the nth id.
     fn run_microtask(&self) {
-        let id = self.microtasks_run.get() + 1;
-        self.microtasks_run.set(id);
+        let id = self.microtasks_run.replace(self.microtasks_run.get() + 1);
         if let Some(task) = self.microtasks.remove(id) {
             task.execute();
         }

@@ -1,38 +1,31 @@
 //! What the host keeps for each callback, under ids of its own.
 
-use std::cell::{Cell, RefCell};
-use std::collections::BTreeMap;
+use std::cell::RefCell;
 
-/// Ids count up from one and are never reused, so a stale id names nothing.
-pub(super) struct Table<T> {
-    entries: RefCell<BTreeMap<u64, T>>,
-    issued: Cell<u64>,
-}
+use crate::line::{Line, Ticket};
+
+/// Ids count up from zero and are never reused, so a stale id names nothing.
+pub(super) struct Table<T>(RefCell<Line<T>>);
 
 impl<T> Table<T> {
     pub(super) fn insert(&self, make: impl FnOnce(u64) -> T) -> u64 {
-        let id = self.issued.get() + 1;
-        self.issued.set(id);
+        let Ticket(id) = self.0.borrow().next_ticket();
         let entry = make(id);
-        self.entries.borrow_mut().insert(id, entry);
-        id
+        self.0.borrow_mut().push_back(entry).0
     }
 
     pub(super) fn read<R>(&self, id: u64, read: impl FnOnce(&T) -> R) -> Option<R> {
-        self.entries.borrow().get(&id).map(read)
+        self.0.borrow().get(Ticket(id)).map(read)
     }
 
     /// Returns the entry, so that it is dropped after the borrow has ended.
     pub(super) fn remove(&self, id: u64) -> Option<T> {
-        self.entries.borrow_mut().remove(&id)
+        self.0.borrow_mut().remove(Ticket(id))
     }
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self {
-            entries: RefCell::default(),
-            issued: Cell::new(0),
-        }
+        Self(RefCell::default())
     }
 }

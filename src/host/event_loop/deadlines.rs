@@ -33,7 +33,7 @@ impl Deadline {
     }
 }
 
-/// New deadlines are merely listed until somebody asks for the first, so one that is cleared
+/// New deadlines are merely listed until one of them may be the first, so one that is cleared
 /// before then is never put in order. While there are few, each is then inserted in its place.
 /// Among many, a few new ones go into a heap, and a burst is sorted in one go, which walks through
 /// memory in order and so beats a large heap several times over.
@@ -43,8 +43,9 @@ pub(super) struct Deadlines {
     heap: BinaryHeap<Reverse<Deadline>>,
     /// Latest first.
     sorted: Vec<Deadline>,
-    /// None is earlier than this.
-    floor: Duration,
+    /// None of the new ones is earlier than this.
+    floor: Option<Deadline>,
+    /// That of the last to join `new`.
     last_order: u64,
 }
 
@@ -60,10 +61,12 @@ impl Deadlines {
         if deadline.due() == NEVER {
             return;
         }
-        self.floor = self.floor.min(deadline.due());
         // The lists are kept in arming order, for the sake of ties.
         if deadline.order >= self.last_order {
             self.last_order = deadline.order;
+            if self.floor.is_none_or(|floor| deadline < floor) {
+                self.floor = Some(deadline);
+            }
             self.new.push(deadline);
         } else {
             self.heap.push(Reverse(deadline));
@@ -72,18 +75,23 @@ impl Deadlines {
 
     /// Whether one may be due by `time`. While all are far off, this puts nothing in order.
     #[inline]
-    pub(super) fn may_be_due(&mut self, time: Duration) -> bool {
-        if self.floor <= time {
-            self.floor = self.first().map_or(NEVER, |first| first.due());
-        }
-        self.floor <= time
+    pub(super) fn may_be_due(&self, time: Duration) -> bool {
+        let is_due = |it: Deadline| it.due() <= time;
+        self.floor.is_some_and(is_due) || self.first_in_order().is_some_and(is_due)
     }
 
     #[inline]
     pub(super) fn first(&mut self) -> Option<Deadline> {
-        if !self.new.is_empty() {
+        let first = self.first_in_order();
+        if (self.floor).is_some_and(|floor| first.is_none_or(|first| floor < first)) {
             self.put_in_order();
+            return self.first_in_order();
         }
+        first
+    }
+
+    #[inline(always)]
+    fn first_in_order(&self) -> Option<Deadline> {
         match self.first_is_in_heap() {
             true => self.heap.peek().map(|first| first.0),
             false => self.sorted.last().copied(),
@@ -111,6 +119,7 @@ impl Deadlines {
     }
 
     pub(super) fn clear(&mut self) {
+        self.floor = None;
         self.new.clear();
         self.heap.clear();
         self.sorted.clear();
@@ -125,6 +134,7 @@ impl Deadlines {
 
     // ANCHOR: put_in_order
     fn put_in_order(&mut self) {
+        self.floor = None;
         if self.len() < BURST {
             self.insert_each();
         } else if self.new.len() < BURST + self.sorted.len() / 4 {
@@ -162,12 +172,12 @@ impl Deadlines {
 mod tests {
     use super::*;
 
-    /// Adds deadlines in groups, and returns how many end up in the heap and in the sorted list.
+    /// Adds ever earlier groups of deadlines, and returns how many end up in the heap and in the sorted list.
     fn shares(groups: &[u64]) -> (usize, usize) {
         let (mut deadlines, mut order) = (Deadlines::default(), 0..);
-        for count in groups {
+        for (count, due) in groups.iter().zip((0..9).rev()) {
             for order in order.by_ref().take(*count as usize) {
-                deadlines.push(Deadline::new(Duration::from_secs(order % 7), order, 0));
+                deadlines.push(Deadline::new(Duration::from_secs(due), order, 0));
             }
             assert_eq!(deadlines.len() as u64, order.start);
             deadlines.first();
@@ -182,8 +192,13 @@ mod tests {
         assert!(!deadlines.may_be_due(secs(1)));
         deadlines.push(Deadline::new(secs(20), 1, 0));
         assert!(!deadlines.may_be_due(secs(19)));
-        assert_eq!(deadlines.new.len(), 1);
+        assert_eq!(deadlines.new.len(), 2);
         assert!(deadlines.may_be_due(secs(20)));
+        assert_eq!(deadlines.first().map(|it| it.order), Some(1));
+
+        deadlines.push(Deadline::new(secs(20), 3, 0));
+        assert_eq!(deadlines.first().map(|it| it.order), Some(1));
+        assert_eq!(deadlines.new.len(), 1);
         deadlines.push(Deadline::new(secs(5), 2, 0));
         assert!(deadlines.may_be_due(secs(5)));
     }

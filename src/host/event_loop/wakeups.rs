@@ -109,7 +109,7 @@ impl Wakeups {
     }
 
     /// The task that was woken first, by whichever thread.
-    #[inline]
+    #[inline(always)]
     fn next(&self) -> Option<Rc<dyn Task>> {
         loop {
             let first_local = self.local.borrow_mut().front().map(|it| it.1);

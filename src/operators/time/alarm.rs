@@ -68,7 +68,7 @@ impl AsRef<Pauses> for Held {
 }
 
 impl Held {
-    #[inline]
+    #[inline(always)]
     fn replace(&self, action: Option<Subscription>) {
         let old = self.action.replace(action);
         self.paused_when_set.set(None);
