@@ -56,9 +56,9 @@ pub mod observable;
 pub mod operators;
 pub mod prelude;
 pub mod scheduler;
-#[cfg(not(target_family = "wasm"))]
 mod short_line;
 pub mod sources;
+#[cfg(not(target_family = "wasm"))]
 mod stack;
 /// There the engine owns the call stack, and throws an exception if it overflows.
 #[cfg(target_family = "wasm")]
