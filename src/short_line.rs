@@ -80,3 +80,29 @@ impl<T, const N: usize> Default for ShortLine<T, N> {
         Self { first, rest }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_keeps_the_order_of_a_plain_list_however_entries_come_and_go() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let (mut line, mut list) = (ShortLine::<u32, 2>::default(), Vec::new());
+        for entry in 0..10_000 {
+            match random.usize(0..list.len() + 4) {
+                0 | 1 => list.push((line.push_back(entry), entry)),
+                2 | 3 if list.is_empty() => assert!(line.pop_front().is_none() && line.is_bare()),
+                2 => assert_eq!(line.pop_front(), Some(list.remove(0).1)),
+                3 => list.push((line.push_back(entry), entry)),
+                index => {
+                    let (ticket, entry) = list.remove(index - 4);
+                    assert_eq!(line.remove(ticket), Some(entry));
+                }
+            }
+            let mut seen = Vec::new();
+            line.for_each_mut(|entry| seen.push(*entry));
+            assert_eq!(seen, Vec::from_iter(list.iter().map(|it| it.1)));
+        }
+    }
+}

@@ -4,7 +4,7 @@
 //! So where the stack runs low, we carry on in a new piece of it.
 
 use std::cell::Cell;
-use std::mem::MaybeUninit;
+use std::mem::{DropGuard, MaybeUninit};
 
 use stacker::{grow, remaining_stack};
 
@@ -70,21 +70,17 @@ fn measure(here: usize) -> usize {
 #[cold]
 #[inline(never)]
 fn on_new_piece<F: FnOnce()>(work: F, most: usize) {
-    struct Return(usize);
-    impl Drop for Return {
-        fn drop(&mut self) {
-            PIECES.set(PIECES.get() - 1);
-            RESERVE.set(self.0);
-            ROOMY.take();
-        }
-    }
     assert!(
         PIECES.get() < most,
         "this pipeline is nested too deeply, past {} MiB of stack: join a list of sources with one \
          `concat(list)` or `merge(list)`, and poll with `repeat` in place of recursion",
         (MOST_PIECES * PIECE) >> 20
     );
-    PIECES.set(PIECES.get() + 1);
-    let _return = Return(RESERVE.get());
+    PIECES.update(|count| count + 1);
+    let _return = DropGuard::new(RESERVE.get(), |reserve| {
+        PIECES.update(|count| count - 1);
+        RESERVE.set(reserve);
+        ROOMY.take();
+    });
     grow(PIECE + extra::<F>(), work);
 }

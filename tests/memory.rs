@@ -167,6 +167,16 @@ fn a_call_that_wakes_itself_allocates_its_future_and_its_task_and_its_part() {
     assert_eq!(allocations_for_each(|n| drop(calls(n).subscribe(drop))), 3);
 }
 
+#[cfg(feature = "futures")]
+#[test]
+fn with_a_limit_neither_its_part_nor_the_pause_of_its_source_is_allocated() {
+    for limit in [1, 2, 64] {
+        let call = |_| futures_lite::future::yield_now();
+        let calls = |n| from_iter(0..n).merge_map_async(call).limit(limit);
+        assert_eq!(allocations_for_each(|n| drop(calls(n).subscribe(drop))), 2);
+    }
+}
+
 #[test]
 fn a_value_in_time_allocates_nothing_for_its_timeout() {
     let watched = |n| from_iter(0..n).timeout(Duration::from_secs(1));

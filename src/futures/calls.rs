@@ -8,7 +8,7 @@ use crate::observable::{Observable, Observer};
 use crate::operators::{CombiningOperators, checked_limit};
 use crate::{Subscription, host};
 
-/// How a call's output becomes a value or an error of the stream: [`Plain`] or [`Try`].
+/// Which part of a call's output is the stream's value: [`Plain`] or [`Try`].
 pub trait Outcome<Output, E>: 'static {
     type Value: 'static;
 }

@@ -86,7 +86,7 @@ pub fn from_try_stream<T, E, S: Stream<Item = Result<T, E>>>(stream: S) -> FromS
     FromStream(stream, PhantomData)
 }
 
-/// What a future or a stream yields: a value, or a `Result` that may be an error.
+/// What a future or a stream yields: a value, or for [`from_try_future`] and its kin a `Result`.
 pub trait Sort<T, E> {
     fn sort(self) -> Result<T, E>;
 }

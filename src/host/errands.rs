@@ -61,7 +61,7 @@ pub(crate) struct Dormant {
 
 impl Drop for Dormant {
     fn drop(&mut self) {
-        self.errands.dormant.set(self.errands.dormant.get() - 1);
+        self.errands.dormant.update(|count| count - 1);
     }
 }
 
@@ -86,13 +86,13 @@ impl Errands {
     }
 
     pub(crate) fn keep_dormant(self: &Rc<Self>, waker: &Waker) -> Dormant {
-        self.dormant.set(self.dormant.get() + 1);
+        self.dormant.update(|count| count + 1);
         let (errands, _waker) = (self.clone(), waker.clone());
         Dormant { errands, _waker }
     }
 
     pub(crate) fn await_worker(self: &Rc<Self>) -> Awaiting {
-        self.awaited.set(self.awaited.get() + 1);
+        self.awaited.update(|count| count + 1);
         Awaiting(self.clone())
     }
 

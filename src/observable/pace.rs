@@ -75,6 +75,6 @@ impl Pace {
 
     #[inline]
     pub(crate) fn note_pause() {
-        PAUSES.set(PAUSES.get() + 1);
+        PAUSES.update(|count| count + 1);
     }
 }

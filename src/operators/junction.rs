@@ -19,13 +19,13 @@ impl<T, E> Junction<T, E> {
         input: S,
         next: impl FnMut(&Rc<Self>, S::Item) + 'static,
     ) {
-        self.open_inputs.set(self.open_inputs.get() + 1);
+        self.open_inputs.update(|count| count + 1);
         let junction = self.clone();
         input.attach(Input { junction, next }, &self.out.subscription().child());
     }
 
     fn leave(&self) {
-        self.open_inputs.set(self.open_inputs.get() - 1);
+        self.open_inputs.update(|count| count - 1);
         if self.open_inputs.get() == 0 {
             self.out.complete();
         }
@@ -54,7 +54,7 @@ impl<T, E> Junction<T, E> {
 
     /// Subscribes to an input that is already counted, and sends its values on.
     pub(crate) fn connect(self: &Rc<Self>, input: impl Observable<Item = T, Error = E>) {
-        self.open_inputs.set(self.open_inputs.get() - 1);
+        self.open_inputs.update(|count| count - 1);
         self.join(input, |junction, value| junction.next(value));
     }
 

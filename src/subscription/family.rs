@@ -73,7 +73,12 @@ impl Container {
             leave(&last);
         }
         if parents.earlier.is_some() {
-            parents.earlier.take().iter().flat_map(|it| it.iter()).for_each(leave);
+            parents
+                .earlier
+                .take()
+                .iter()
+                .flat_map(|it| it.iter())
+                .for_each(leave);
         }
     }
 

@@ -214,7 +214,7 @@ impl Gates {
 
     #[inline]
     fn issue(&self) -> i64 {
-        self.issued.set(self.issued.get() + 1);
+        self.issued.update(|count| count + 1);
         self.issued.get()
     }
 }

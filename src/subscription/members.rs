@@ -77,7 +77,9 @@ impl Container {
     #[inline(always)]
     fn end_lone_release(&self) -> bool {
         let lone = self.members.borrow_mut().take_lone_release();
-        let Some((keeper, ticket)) = lone else { return false };
+        let Some((keeper, ticket)) = lone else {
+            return false;
+        };
         with_room(|| release(keeper, ticket));
         true
     }

@@ -98,8 +98,8 @@ impl TestHost {
         let callback = Box::new(move || Self::call_back(&this, work));
         let booking = self.inner_context.enter(|| register(callback));
         let booked = self.bookings.clone();
-        booked.set(booked.get() + 1);
-        booking.add_teardown(move || booked.set(booked.get() - 1));
+        booked.update(|count| count + 1);
+        booking.add_teardown(move || booked.update(|count| count - 1));
         booking
     }
 

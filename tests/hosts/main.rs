@@ -5,6 +5,8 @@ mod harness;
 
 #[cfg(all(feature = "tokio", not(target_family = "wasm")))]
 mod awaiting;
+#[cfg(not(target_family = "wasm"))]
+mod batches;
 #[cfg(all(feature = "browser", target_family = "wasm"))]
 mod browser;
 mod contract;

@@ -61,12 +61,7 @@ pub(crate) fn next_tick(origin: Duration, period: Duration, now: Duration) -> Du
         return next.max(now);
     }
     let overshoot = (now - origin).as_nanos() % period.as_nanos();
-    now.saturating_add(period - from_nanos(overshoot))
-}
-
-fn from_nanos(nanos: u128) -> Duration {
-    const SECOND: u128 = 1_000_000_000;
-    Duration::new((nanos / SECOND) as u64, (nanos % SECOND) as u32)
+    now.saturating_add(period - Duration::from_nanos_u128(overshoot))
 }
 
 #[cfg(test)]

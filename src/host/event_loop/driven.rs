@@ -1,6 +1,7 @@
 //! The event loop's agenda, with the application as its clock, its display and its way to wait.
 
 use std::fmt;
+use std::mem::DropGuard;
 use std::sync::Arc;
 use std::task::{Wake, Waker};
 use std::time::Duration;
@@ -138,17 +139,11 @@ impl DrivenLoop {
     }
 
     fn run(&self, now: Duration, is_frame: bool) {
-        struct Listen<'a>(&'a DrivenLoop);
-        impl Drop for Listen<'_> {
-            fn drop(&mut self) {
-                self.0.listen();
-            }
-        }
         let agenda = &self.inner.agenda;
         self.inner.drive(|| {
             agenda.wakeups.park(Waker::noop());
             agenda.clock.wait_until(now);
-            crate::first_panic::with_guard(Some(Listen(self)), || {
+            crate::first_panic::with_guard(Some(DropGuard::new(self, Self::listen)), || {
                 run_tick(agenda, is_frame);
                 // Passes on the panic of a worker whose stream is over.
                 agenda.errands.poll_leavers(Waker::noop());

@@ -14,6 +14,7 @@ mod wakeups;
 
 use std::cell::Cell;
 use std::fmt;
+use std::mem::DropGuard;
 use std::rc::Rc;
 use std::task::Waker;
 use std::time::{Duration, Instant};
@@ -153,13 +154,7 @@ impl EventLoop {
     /// # assert_eq!(*OUT.lock().unwrap(), ["not yet"]);
     /// ```
     pub fn enter<R>(&self, program: impl FnOnce() -> R) -> R {
-        struct Restore<'a>(&'a Cell<bool>, bool);
-        impl Drop for Restore<'_> {
-            fn drop(&mut self) {
-                self.0.set(self.1);
-            }
-        }
-        let restore = Restore(&self.running, self.running.replace(true));
+        let restore = DropGuard::new(self.running.replace(true), |was| self.running.set(was));
         let program = || self.agenda.errands.enter(|| self.context.enter(program));
         crate::first_panic::with_guard(Some(restore), || without_budget(program))
     }

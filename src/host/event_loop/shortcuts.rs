@@ -47,7 +47,12 @@ impl Agenda {
     #[cfg(any(feature = "futures", feature = "threads"))]
     #[inline]
     pub(crate) fn wake(&self, task: Rc<dyn Task>) -> Ticket {
-        (self.accept(task, #[inline(always)] |task| self.wakeups.wake(task))).unwrap_or(Ticket(0))
+        (self.accept(
+            task,
+            #[inline(always)]
+            |task| self.wakeups.wake(task),
+        ))
+        .unwrap_or(Ticket(0))
     }
 
     #[cfg(any(feature = "futures", feature = "threads"))]

@@ -268,6 +268,27 @@ mod tests {
     }
 
     #[test]
+    fn shells_stay_within_the_room_for_timers_and_go_when_few_are_left() {
+        let mut timers = Timers::default();
+        (0..2 * MANY).for_each(|_| _ = set(&mut timers));
+        let (room, mut most) = (timers.intervals.capacity(), 0);
+        for turn in 0..10 * MANY {
+            timers.next_due();
+            let (tick, _task) = timers.pop().unwrap();
+            timers.clear(id(tick.0.slot, tick.0.order));
+            timers.arm_again(tick, || Duration::ZERO);
+            assert!(timers.spent.len() + timers.len() <= room);
+            most = most.max(timers.spent.len());
+            if turn < 8 * MANY {
+                set(&mut timers);
+            } else if timers.len() <= MANY {
+                assert_eq!(timers.spent.capacity(), 0);
+            }
+        }
+        assert!(most >= MANY - 1);
+    }
+
+    #[test]
     fn deadlines_go_with_their_intervals() {
         let mut timers = Timers::default();
         set(&mut timers);

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::fmt;
 use std::future::{Future, poll_fn};
+use std::mem::DropGuard;
 use std::pin::{Pin, pin};
 use std::rc::Rc;
 use std::task::{Context, Poll};
@@ -239,17 +240,11 @@ impl TokioLoop {
 
     /// There is room for one driver's waker, so a second driver would leave the first asleep.
     fn claim(&self) -> impl Drop + '_ {
-        struct Running<'a>(&'a Cell<bool>);
-        impl Drop for Running<'_> {
-            fn drop(&mut self) {
-                self.0.set(false);
-            }
-        }
         assert!(
             !self.running.replace(true),
             "this tokio loop is already running: add work to it with `enter` instead"
         );
-        Running(&self.running)
+        DropGuard::new(&self.running, |running| running.set(false))
     }
 }
 

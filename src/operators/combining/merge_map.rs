@@ -183,7 +183,7 @@ where
 
     fn start(self: &Rc<Self>, value: V) {
         let depth = self.depth.replace(self.depth.get() + 1);
-        self.active.set(self.active.get() + 1);
+        self.active.update(|count| count + 1);
         let part = match self
             .ended
             .take()
@@ -220,7 +220,7 @@ where
                 if ending.is_ok() {
                     // Its teardowns come before whatever takes its place.
                     part.unsubscribe();
-                    merger.active.set(merger.active.get() - 1);
+                    merger.active.update(|count| count - 1);
                     if merger.depth.get() == 0 {
                         merger.ended.set(Some(part.clone()));
                     }

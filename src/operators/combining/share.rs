@@ -94,10 +94,10 @@ impl Connection {
     }
 
     fn keep_for(self: &Rc<Self>, subscriber: &Subscription) {
-        self.subscribers.set(self.subscribers.get() + 1);
+        self.subscribers.update(|count| count + 1);
         let this = self.clone();
         subscriber.add_teardown(move || {
-            this.subscribers.set(this.subscribers.get() - 1);
+            this.subscribers.update(|count| count - 1);
             this.settle();
         });
     }
