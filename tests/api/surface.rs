@@ -106,7 +106,7 @@ impl Surface {
 
     /// Where a private type shares its name with a public one, the impl's own module decides.
     fn is_private(&self, it: &syn::ItemImpl, siblings: &[Item]) -> bool {
-        let (path, ty) = (it.trait_.as_ref().map(|it| &it.1), &it.self_ty);
+        let (path, ty) = (it.trait_.as_ref().map(|it| &it.0), &it.self_ty);
         text(quote!(#path #ty)).split(' ').any(|word| {
             match siblings.iter().filter_map(declared).find(|it| it.0 == word) {
                 Some((_, vis)) => !is_public(vis),
