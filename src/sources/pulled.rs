@@ -137,15 +137,14 @@ fn fill<T, E>(
     part: &Rc<Container>,
     cx: &mut Context<'_>,
 ) -> Option<Poll<Pulled<T, E>>> {
+    if part.closed_gate(Kind::Stream).is_some() {
+        return None;
+    }
     let gates = closed_gate_count();
-    let is_free = part.closed_gate(Kind::Stream).is_none();
-    for _ in 0..if is_free { room } else { 0 } {
+    let may_go_on = || !part.is_closed() && closed_gate_count() == gates;
+    for _ in 0..room {
         match source.pull(cx) {
-            Poll::Ready(Pulled::Value(value))
-                if !part.is_closed() && closed_gate_count() == gates =>
-            {
-                buffer.push(value);
-            }
+            Poll::Ready(Pulled::Value(value)) if may_go_on() => buffer.push(value),
             other => return Some(other),
         }
     }
