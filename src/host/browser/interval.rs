@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{BrowserHost, js};
-use crate::host::{Host, Task};
+use crate::host::Task;
 
 // ANCHOR: legs
 /// Splits `period` into equal legs that `setInterval` can take: how many, and how many
