@@ -104,10 +104,10 @@ impl<F: FnMut() -> Option<Rc<Container>> + 'static> Turn<F> {
         }
         let spot = gate.line_up(self.kind, self);
         *waiter.spot.borrow_mut() = Some(spot);
+        // Mostly the gate is on the source's own part, and nobody is there to be told.
         if !Rc::ptr_eq(gate, &waiter.part) || gate.is_watched() {
-            waiter
-                .stall
-                .set(Some(Stall::begin(&waiter.part, Some(gate))));
+            let stall = Stall::begin(&waiter.part, Some(gate));
+            waiter.stall.set(Some(stall));
         }
         if waiter.part.is_closed() {
             waiter.release(Ticket(0));

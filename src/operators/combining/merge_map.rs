@@ -184,11 +184,8 @@ where
     fn start(self: &Rc<Self>, value: V) {
         let depth = self.depth.replace(self.depth.get() + 1);
         self.active.update(|count| count + 1);
-        let part = match self
-            .ended
-            .take()
-            .and_then(|it| self.spare.replace(Some(it)))
-        {
+        let ended = self.ended.take();
+        let part = match ended.and_then(|it| self.spare.replace(Some(it))) {
             Some(spare) => self.out.part().child_from(spare),
             None => self.out.part().child(),
         };
