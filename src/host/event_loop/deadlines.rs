@@ -45,7 +45,7 @@ pub(super) struct Deadlines {
     sorted: Vec<Deadline>,
     /// None of the new ones is earlier than this.
     floor: Option<Deadline>,
-    /// That of the last to join `new`.
+    /// That of the last to join a list.
     last_order: u64,
 }
 
@@ -62,15 +62,17 @@ impl Deadlines {
             return;
         }
         // The lists are kept in arming order, for the sake of ties.
-        if deadline.order >= self.last_order {
-            self.last_order = deadline.order;
-            if self.floor.is_none_or(|floor| deadline < floor) {
-                self.floor = Some(deadline);
-            }
-            self.new.push(deadline);
-        } else {
-            self.heap.push(Reverse(deadline));
+        if deadline.order < self.last_order {
+            return self.heap.push(Reverse(deadline));
         }
+        self.last_order = deadline.order;
+        if self.new.is_empty() && self.sorted.is_empty() {
+            return self.sorted.push(deadline);
+        }
+        if self.floor.is_none_or(|floor| deadline < floor) {
+            self.floor = Some(deadline);
+        }
+        self.new.push(deadline);
     }
 
     /// Whether one may be due by `time`. While all are far off, this puts nothing in order.
@@ -157,12 +159,8 @@ impl Deadlines {
     /// Both lists have ties in arming order, and the sort is stable, so time alone will do.
     fn sort_all(&mut self) {
         let time = |it: &Deadline| u128::from(it.secs) << 32 | u128::from(it.nanos);
-        if self.sorted.is_empty() {
-            std::mem::swap(&mut self.sorted, &mut self.new);
-        } else {
-            self.sorted.reverse();
-            self.sorted.append(&mut self.new);
-        }
+        self.new.splice(..0, self.sorted.drain(..).rev());
+        std::mem::swap(&mut self.sorted, &mut self.new);
         self.sorted.sort_by_key(time);
         self.sorted.reverse();
     }
@@ -172,12 +170,12 @@ impl Deadlines {
 mod tests {
     use super::*;
 
-    /// Adds ever earlier groups of deadlines, and returns how many end up in the heap and in the sorted list.
+    /// Adds ever earlier deadlines in groups, and returns how many end up in the heap and in the sorted list.
     fn shares(groups: &[u64]) -> (usize, usize) {
         let (mut deadlines, mut order) = (Deadlines::default(), 0..);
-        for (count, due) in groups.iter().zip((0..9).rev()) {
+        for count in groups {
             for order in order.by_ref().take(*count as usize) {
-                deadlines.push(Deadline::new(Duration::from_secs(due), order, 0));
+                deadlines.push(Deadline::new(Duration::from_secs(1000 - order), order, 0));
             }
             assert_eq!(deadlines.len() as u64, order.start);
             deadlines.first();
@@ -192,7 +190,7 @@ mod tests {
         assert!(!deadlines.may_be_due(secs(1)));
         deadlines.push(Deadline::new(secs(20), 1, 0));
         assert!(!deadlines.may_be_due(secs(19)));
-        assert_eq!(deadlines.new.len(), 2);
+        assert_eq!(deadlines.new.len(), 1);
         assert!(deadlines.may_be_due(secs(20)));
         assert_eq!(deadlines.first().map(|it| it.order), Some(1));
 

@@ -21,6 +21,7 @@ pub(super) struct Timers {
     until_fetch: usize,
     /// The empty shells of tasks that have run, waiting to be freed together.
     spent: Vec<Weak<dyn Task>>,
+    last_spent: u32,
 }
 
 /// Aligned, so that each is one cache miss and not two.
@@ -174,7 +175,7 @@ impl Timers {
     #[inline]
     pub(super) fn arm_again(&mut self, Tick(last, task): Tick, now: impl FnOnce() -> Duration) {
         match owner(&self.intervals, &last) {
-            None if self.len() >= MANY => self.free_later(task),
+            None if self.len() >= MANY => self.free_later(task, last.slot),
             None => {}
             Some(restarted) if restarted.next != last => self.deadlines.push(restarted.next),
             Some(interval) => {
@@ -232,8 +233,11 @@ impl Timers {
     // ANCHOR: free_later
     /// Blocks that are freed in a shuffled order are handed out again in that order, with a cache
     /// miss for each. So they wait, but no more of them than there has been room for timers.
-    fn free_later(&mut self, task: Weak<dyn Task>) {
-        self.spent.push(task);
+    fn free_later(&mut self, task: Weak<dyn Task>, slot: u32) {
+        let is_in_order = replace(&mut self.last_spent, slot).wrapping_add(1) == slot;
+        if !is_in_order {
+            self.spent.push(task);
+        }
         if self.spent.len() + self.len() > self.intervals.capacity() || self.len() == MANY {
             self.free_spent();
         }
@@ -270,7 +274,12 @@ mod tests {
     #[test]
     fn shells_stay_within_the_room_for_timers_and_go_when_few_are_left() {
         let mut timers = Timers::default();
-        (0..2 * MANY).for_each(|_| _ = set(&mut timers));
+        let mut random = fastrand::Rng::with_seed(0);
+        let mut set = |timers: &mut Timers| {
+            let period = Duration::from_millis(random.u64(1..1000));
+            timers.set(Duration::ZERO, period, Rc::new(|| {}));
+        };
+        (0..2 * MANY).for_each(|_| set(&mut timers));
         let (room, mut most) = (timers.intervals.capacity(), 0);
         for turn in 0..10 * MANY {
             timers.next_due();
@@ -285,7 +294,7 @@ mod tests {
                 assert_eq!(timers.spent.capacity(), 0);
             }
         }
-        assert!(most >= MANY - 1);
+        assert!(most > MANY / 2);
     }
 
     #[test]
