@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use super::{BrowserHost, js};
-use crate::host::Task;
+use crate::host::{Host, Task};
 
 // ANCHOR: legs
 /// Splits `period` into equal legs that `setInterval` can take: how many, and how many
@@ -34,6 +34,7 @@ impl Interval {
         period: Duration,
         task: Rc<dyn Task>,
     ) -> Self {
+        let due = Cell::new(host.now());
         let (legs, milliseconds) = legs(period);
         let start = || js::set_interval(&host.on_tick, milliseconds, id as f64);
         Self {
@@ -42,8 +43,7 @@ impl Interval {
             task,
             legs,
             legs_done: Cell::new(0),
-            // Nobody has seen a later time than this, and reading the page's clock is slow.
-            due: host.latest.clone(),
+            due,
         }
     }
 
